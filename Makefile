@@ -1,0 +1,13 @@
+# The targets that people type. `make help` lists them; the rules are in mk/.
+.DEFAULT_GOAL := help
+MAKEFLAGS += --no-print-directory
+
+include mk/config.mk
+include $(filter-out mk/config.mk,$(sort $(wildcard mk/*.mk)))
+
+.PHONY: help clean
+help: ## list the targets
+	@sed -n 's/^\([a-zA-Z0-9-]*\):.*## /\1\t/p' Makefile mk/*.mk | sort | expand -t 14
+
+clean: ## remove what was built
+	rm -rf $(BUILD)

@@ -1,0 +1,30 @@
+/* Grades one file against one lab: build, cases, method, speed, score. */
+#pragma once
+
+#include "course/course.h"
+#include "process/job.h"
+#include "util/json.h"
+
+typedef enum { BACKEND_AUTO, BACKEND_SIM, BACKEND_GPU } Backend;
+
+typedef struct {
+    const char *source;     /* the file to grade */
+    const char *shown_as;   /* its name in the report; NULL for `source` */
+    const char *only_case;  /* NULL for all */
+    const char *rerun;      /* the command that repeats this grading; " CASE=name" or the like is
+                               added with `rerun_case`. NULL for a cudalab grade command */
+    const char *rerun_case; /* what goes between that and a case's name */
+    Backend backend;
+    uint64_t seed;
+    Isolation isolation;
+    bool keep_build; /* cache the compiled answer under build/ */
+    void (*progress)(const char *lab, const char *doing); /* may be NULL */
+} GradeOptions;
+
+/* One lab of docs/report.md. Anything that the file does gives a report: NULL means that the
+ * set-up is at fault. Safe in several processes at once; they take turns at a real GPU. */
+json_t *grade_lab(const Course *course, const Lab *lab, const GradeOptions *options,
+                  GError **error);
+
+/* A whole report, with no labs in it yet. */
+json_t *report_new(uint64_t seed);

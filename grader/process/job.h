@@ -1,0 +1,75 @@
+/* Runs another program, confined and within limits, and collects what it prints. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    ISOLATION_NONE,       /* limits only */
+    ISOLATION_USER,       /* an unprivileged user, where namespaces are not allowed */
+    ISOLATION_BUBBLEWRAP, /* no network, and no files but the system's and those named */
+} Isolation;
+
+/* The strongest that works on this machine. Found once. */
+Isolation isolation_best(void);
+const char *isolation_name(Isolation isolation);
+
+/* Zero means no limit. */
+typedef struct {
+    int cpu_seconds;
+    int wall_seconds;    /* a backstop, for a program that only waits */
+    int idle_seconds;    /* asleep throughout, using no CPU: a deadlock. Load cannot trip it */
+    size_t memory_bytes; /* resident, over all its processes: CUDA cannot run under RLIMIT_AS */
+    size_t output_bytes; /* printed in all; past it the job is stopped */
+    size_t disk_bytes;
+    int processes; /* and threads */
+} JobLimits;
+
+typedef struct {
+    const char *const *argv;
+    const char *const *env;      /* NAME=value. Only these, PATH, LC_ALL=C and TMPDIR are set */
+    const char *folder;          /* where it runs: the one place that it may write */
+    const char *const *readable; /* folders beyond the system's that it may read, or NULL */
+    const char *const *hidden;   /* folders that it must not read wherever they lie, or NULL */
+    Isolation isolation;
+    bool gpu;       /* give it the cards, and CUDA_VISIBLE_DEVICES */
+    bool attached;  /* the user's own program: it keeps our streams and environment */
+    const int *fds; /* these become its descriptors 3, 4, ... */
+    size_t fd_count;
+    size_t keep_bytes; /* how much of its output to keep */
+    JobLimits limits;
+} JobSpec;
+
+typedef enum {
+    JOB_EXITED,
+    JOB_SIGNALLED,
+    JOB_OVER_CPU,
+    JOB_OVER_WALL, /* or idle */
+    JOB_OVER_MEMORY,
+    JOB_OVER_OUTPUT,
+    JOB_OVER_DISK,
+    JOB_OVER_PROCESSES,
+} JobEnd;
+
+typedef struct {
+    JobEnd end;
+    int code;            /* the exit status or the signal */
+    GString *output;     /* standard output and error together, up to keep_bytes */
+    size_t output_bytes; /* how much there was */
+} JobResult;
+
+typedef struct Job Job;
+
+Job *job_start(const JobSpec *spec, GError **error);
+
+/* Collects output and enforces the limits until `fd` is readable (true) or the job has ended. */
+bool job_await(Job *job, int fd);
+
+/* Waits for the end, kills whatever the job left running, and frees it. */
+JobResult job_finish(Job *job);
+
+/* job_start, then job_finish. False only when it could not be started. */
+bool job_run(const JobSpec *spec, JobResult *result, GError **error);
+
+void job_result_clear(JobResult *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JobResult, job_result_clear)

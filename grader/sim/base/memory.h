@@ -1,0 +1,56 @@
+/* The address space that the host and all the devices share, as under unified addressing. */
+#pragma once
+
+#include "sim/base/site.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    MEMORY_DEVICE,   /* cudaMalloc: the address faults on the host */
+    MEMORY_PINNED,   /* cudaHostAlloc or cudaHostRegister */
+    MEMORY_MANAGED,  /* cudaMallocManaged or __managed__ */
+    MEMORY_SYMBOL,   /* a __device__ variable */
+    MEMORY_CONSTANT, /* a __constant__ variable */
+} MemoryKind;
+
+/* Lives until memory_free, even once released, so that a stale pointer can be named. */
+typedef struct {
+    uint32_t id; /* 1, 2, 3, ... */
+    MemoryKind kind;
+    int device;
+    uint64_t address; /* what the program sees; never reused, and far from its neighbours */
+    size_t size;
+    uint8_t *bytes;     /* the simulator's view, which never faults; NULL once released, and for
+                           memory that is unbacked because time is only being modelled */
+    uint8_t *undefined; /* for each byte, non-zero until written; NULL when all count as written */
+    unsigned flags;     /* as given to cudaHostAlloc */
+    uint32_t visible;   /* a bit for each device whose kernels may touch it */
+    bool released;
+    const char *name; /* a variable's name, or a label that the program gave it; may be NULL */
+    Site allocated_at, released_at;
+} Allocation;
+
+typedef struct Memory Memory;
+
+/* With `backed` false, device allocations get addresses but no bytes. */
+Memory *memory_new(bool backed);
+void memory_free(Memory *memory);
+
+/* Fresh memory is undefined and not zero; variables start as defined zeros. NULL when out of it. */
+Allocation *memory_allocate(Memory *memory, MemoryKind kind, int device, size_t size, Site site);
+void memory_release(Memory *memory, Allocation *allocation, Site site);
+
+/* The allocation, released or not, that holds the address, or NULL. */
+Allocation *memory_find(const Memory *memory, uint64_t address);
+
+/* The same, or else the one that the address most likely ran off; NULL when none is near. */
+Allocation *memory_nearest(const Memory *memory, uint64_t address);
+
+/* Whether the address is in the host's own stack, heap or static data. For diagnoses: slow. */
+bool memory_is_host_address(uint64_t address);
+
+/* "the 1000 floats allocated at line 31", or "'a' (1000 floats)". `element` is such a word as
+ * "float", or NULL to count bytes. Free it with g_free. */
+char *allocation_describe(const Allocation *allocation, const char *element, size_t element_size);

@@ -1,0 +1,75 @@
+#include "util/files.h"
+
+#include "util/error.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <glib/gstdio.h>
+
+static bool write_with_mode(const char *path, const char *data, gssize length, int mode,
+                            GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return fail(error, "cannot make the folder %s: %s", folder, g_strerror(errno));
+    return g_file_set_contents_full(path, data, length, G_FILE_SET_CONTENTS_CONSISTENT, mode,
+                                    error);
+}
+
+bool file_write(const char *path, const char *data, gssize length, GError **error)
+{
+    return write_with_mode(path, data, length, 0666, error);
+}
+
+bool file_copy(const char *from, const char *to, GError **error)
+{
+    g_autofree char *data = NULL;
+    gsize length = 0;
+    GStatBuf status;
+
+    if (g_stat(from, &status) != 0)
+        return fail(error, "cannot read %s: %s", from, g_strerror(errno));
+    return g_file_get_contents(from, &data, &length, error) &&
+           write_with_mode(to, data, (gssize)length, (int)(status.st_mode & 0777) | 0600, error);
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *folder_list(const char *folder, const char *pattern)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+
+    for (const char *name; dir && (name = g_dir_read_name(dir));)
+        if (g_pattern_match_simple(pattern, name))
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int type G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+{
+    g_remove(path);
+    return 0;
+}
+
+void tree_remove(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+Scratch *scratch_new(GError **error)
+{
+    return g_dir_make_tmp("cudalab-XXXXXX", error);
+}
+
+void scratch_free(Scratch *scratch)
+{
+    tree_remove(scratch);
+    g_free(scratch);
+}

@@ -1,0 +1,26 @@
+# The cudalab program.
+GRADER_SOURCES := $(filter-out grader/sim/% grader/cli/main.c,$(wildcard grader/*/*.c))
+GRADER_LIBS := $(shell pkg-config --libs gio-2.0 jansson libarchive) -lcsv -ldl -lm
+
+# A command is a file grader/cli/cmd_NAME.c, and a format a file grader/report/format_NAME.c.
+# These lists are rewritten only when a file comes or goes.
+list_of = $(patsubst $(1)%.c,X(%),$(sort $(wildcard $(1)*.c)))
+$(BUILD)/generated/commands.def: LIST := $(call list_of,grader/cli/cmd_)
+$(BUILD)/generated/formats.def: LIST := $(call list_of,grader/report/format_)
+$(BUILD)/generated/commands.def: grader/cli
+$(BUILD)/generated/formats.def: grader/report
+$(BUILD)/generated/%.def:
+	@mkdir -p $(@D)
+	@echo '$(LIST)' > $@
+$(BUILD)/obj/grader/cli/main.o: $(BUILD)/generated/commands.def
+$(BUILD)/obj/grader/report/format.o: $(BUILD)/generated/formats.def
+
+$(BUILD)/libgrader.a: $(call objects,$(GRADER_SOURCES))
+	@rm -f $@ && $(AR) rcs $@ $^
+
+# The labs' judges are loaded at run time and call back into the program, hence -rdynamic.
+$(BUILD)/cudalab: $(call objects,grader/cli/main.c $(GRADER_SOURCES))
+	@$(CC) $(CFLAGS) $(LDFLAGS) -rdynamic $^ $(GRADER_LIBS) -o $@
+
+.PHONY: cudalab
+cudalab: $(BUILD)/cudalab ## build the grader and the simulated GPU

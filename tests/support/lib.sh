@@ -1,0 +1,40 @@
+# Sourced by every test script, which runs in the repository's root.
+# Gives it $CUDALAB, a scratch folder $TMP, and the words that report a result.
+set -u
+ROOT=$PWD
+BUILD=$(realpath "${BUILD:-build}")
+CUDALAB=$BUILD/cudalab
+TMP=$(mktemp -d)
+trap 'rm -rf "$TMP"' EXIT
+
+# check NAME COMMAND...: passes when the command succeeds, and shows its output otherwise.
+check() {
+    local name=$1 output
+    shift
+    if output=$("$@" 2>&1); then
+        echo "ok - $name"
+    else
+        printf 'not ok - %s\n%s\n' "$name" "$(tail -n 40 <<<"$output" | sed 's/^/# /')"
+    fi
+}
+
+# skip NAME REASON
+skip() { echo "skip - $1 ($2)"; }
+
+# contains FILE TEXT, lacks FILE TEXT
+contains() { grep -qF -- "$2" "$1" || { echo "no '$2' in:"; cat "$1"; false; }; }
+lacks() { [ -f "$1" ] && ! grep -F -- "$2" "$1"; }
+
+# holds FILE FILTER: the jq filter is true of the JSON in the file.
+holds() { [ -s "$1" ] && jq -e "$2" "$1" >/dev/null || { echo "not true: $2"; head -c 3000 "$1"; false; }; }
+
+# exits STATUS COMMAND...
+exits() {
+    local want=$1
+    shift
+    "$@"
+    local got=$?
+    [ "$got" = "$want" ] || { echo "exit status $got, not $want"; false; }
+}
+
+has_gpu() { nvidia-smi -L >/dev/null 2>&1; }
