@@ -1,0 +1,35 @@
+/* The cost model's face: run a launch, count what it did, and say how long a card would take. */
+#pragma once
+
+#include "sim/exec/launch.h"
+#include "sim/model/occupancy.h"
+#include "sim/model/prices.h"
+
+#include <jansson.h>
+
+/* Remembers earlier launches, so that a million alike cost little. One thread at a time. */
+typedef struct Model Model;
+
+Model *model_new(void);
+void model_free(Model *model);
+
+typedef struct {
+    LaunchResult result;
+    bool complete; /* false when modelling ran over its budget: the times are then too short */
+    bool repeated; /* nothing ran: these are the figures of an earlier launch like it */
+
+    double ms;      /* until the next work in its stream can start, with the card to itself */
+    double busy_ms; /* at most `ms`: how long it fills the card. Other streams overlap the rest */
+    double upload_ms, download_ms; /* at most `ms`: how long it fills the link, for mapped memory */
+
+    /* As docs/record.md has them. They may be shared, so do not change them. */
+    json_t *counters, *lines;
+    json_t *warp;   /* NULL when there was no global access */
+    json_t *advice; /* an array, worst first; a `weight` is a share of this launch's time */
+} Estimate;
+
+/* Runs every block or, when `launch->modelling`, a sample under a budget of the model's own.
+ * Leave `sample` and `observer` NULL. Clear the result with estimate_clear. */
+Estimate model_launch(Model *model, const Launch *launch);
+
+void estimate_clear(Estimate *estimate);

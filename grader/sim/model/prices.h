@@ -1,0 +1,39 @@
+/* What copies, sets and runtime calls take, in milliseconds. */
+#pragma once
+
+#include "sim/base/device.h"
+
+typedef enum {
+    TRANSFER_UPLOAD,   /* host to device */
+    TRANSFER_DOWNLOAD, /* device to host */
+    TRANSFER_DEVICE,   /* within one device */
+    TRANSFER_PEER,     /* from one device to another */
+    TRANSFER_HOST,     /* host to host */
+} TransferKind;
+
+/* On the device's timeline. `pageable` matters to uploads and downloads, and the calling thread
+ * is busy throughout such a copy, since it moves the bytes through the driver's pinned buffer. */
+double price_copy(const DeviceProfile *profile, TransferKind kind, size_t bytes, bool pageable);
+double price_set(const DeviceProfile *profile, size_t bytes);
+
+typedef enum {
+    CALL_OTHER,         /* a query or a setting */
+    CALL_LAUNCH,        /* queueing a kernel */
+    CALL_ENQUEUE,       /* queueing a copy, a set, an event or a wait for one */
+    CALL_SYNC,          /* from the end of the awaited work to the return; blocking copies too */
+    CALL_MALLOC,        /* by size */
+    CALL_FREE,          /* by size */
+    CALL_PIN,           /* by size: cudaHostAlloc */
+    CALL_UNPIN,         /* by size: cudaFreeHost */
+    CALL_REGISTER,      /* by size: cudaHostRegister */
+    CALL_UNREGISTER,    /* by size */
+    CALL_PROPERTIES,    /* cudaGetDeviceProperties */
+    CALL_STREAM_CREATE, /* or destroy */
+    CALL_EVENT_CREATE,  /* or destroy */
+    CALL_CONTEXT,       /* the first use of a device */
+    CALL_THREAD,        /* starting a host thread */
+    CALL_KINDS
+} CallKind;
+
+/* On the calling thread's clock. `bytes` is 0 for a call that has no size. */
+double price_call(CallKind kind, size_t bytes);
