@@ -66,6 +66,7 @@ void trial_scratch(Trial *trial, const char *name, Element element, size_t count
 
 /* An input as it was given, or an output as it came back. */
 void *trial_buffer(const Trial *trial, const char *name);
+size_t trial_count(const Trial *trial, const char *name); /* its elements */
 
 /* Uniform over 64 bits, from the seed. */
 uint64_t trial_random(Trial *trial);

@@ -1,0 +1,75 @@
+/* cudalab describe: the manifests as JSON, for handouts and scripts. */
+#include "cli/command.h"
+#include "course/course.h"
+#include "util/json.h"
+
+#include <stdio.h>
+
+extern const Command cmd_describe;
+
+static json_t *section_json(const Section *section)
+{
+    json_t *object = json_object();
+
+    for (guint i = 0; i < section->keys->len; i++) {
+        const char *key = section->keys->pdata[i];
+        set_text(object, key, section_text(section, key, ""));
+    }
+    return object;
+}
+
+static json_t *named_sections_json(const GPtrArray *sections)
+{
+    json_t *array = json_array();
+
+    for (guint i = 0; i < sections->len; i++) {
+        const Section *section = sections->pdata[i];
+        json_t *object = section_json(section);
+
+        set_text(object, "name", section->name);
+        json_array_append_new(array, object);
+    }
+    return array;
+}
+
+static json_t *lab_json(const Course *course, const Lab *lab)
+{
+    json_t *points = json_object();
+
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (lab->points[part])
+            set_number(points, part_names[part], lab->points[part]);
+    return json_pack("{ss ss ss sb sb ss* so so so so so so}", "lab", lab->id, "title", lab->title,
+                     "source", lab->source, "graded", lab->graded, "open",
+                     course_lab_is_open(course, lab->id), "due",
+                     section_text(course->due, lab->id, NULL), "points", points, "cases",
+                     named_sections_json(lab->cases), "rules", named_sections_json(lab->rules),
+                     "limits", section_json(lab->limits), "speed", section_json(lab->speed),
+                     "hints", section_json(lab->hints));
+}
+
+static int run(int argc, char **argv, GError **error)
+{
+    if (!command_parse(&cmd_describe, NULL, &argc, &argv, error))
+        return STATUS_CANNOT;
+
+    g_autoptr(Course) course = course_open(NULL, error);
+    if (!course)
+        return STATUS_CANNOT;
+
+    json_t *labs = json_array();
+    g_autoptr(json_t) all =
+        json_pack("{si so so}", "schema", 1, "course", section_json(course->course), "labs", labs);
+    for (int i = 0; i < (argc > 1 ? argc - 1 : (int)course->lab_ids->len); i++) {
+        g_autoptr(Lab) lab =
+            lab_load(course, argc > 1 ? argv[i + 1] : course->lab_ids->pdata[i], error);
+        if (!lab)
+            return STATUS_CANNOT;
+        json_array_append_new(labs, lab_json(course, lab));
+    }
+    json_dumpf(all, stdout, JSON_INDENT(2));
+    putchar('\n');
+    return STATUS_OK;
+}
+
+const Command cmd_describe = {"describe", "[LAB...]", "Print the course and its labs as JSON", run};
