@@ -10,14 +10,14 @@ typedef enum {
     ISOLATION_BUBBLEWRAP, /* no network, and no files but the system's and those named */
 } Isolation;
 
-/* The strongest that works on this machine. Found once. */
+/* The strongest that works on this machine, or the one that CUDALAB_ISOLATION names. Found once. */
 Isolation isolation_best(void);
 const char *isolation_name(Isolation isolation);
 
 /* Zero means no limit. */
 typedef struct {
-    int cpu_seconds;
-    int wall_seconds;    /* a backstop, for a program that only waits */
+    int cpu_seconds;     /* over all its processes. They get SIGXCPU, and a second to say where */
+    int wall_seconds;    /* a backstop. Time spent waiting for a core is not counted */
     int idle_seconds;    /* asleep throughout, using no CPU: a deadlock. Load cannot trip it */
     size_t memory_bytes; /* resident, over all its processes: CUDA cannot run under RLIMIT_AS */
     size_t output_bytes; /* printed in all; past it the job is stopped */
@@ -56,6 +56,8 @@ typedef struct {
     int code;            /* the exit status or the signal */
     GString *output;     /* standard output and error together, up to keep_bytes */
     size_t output_bytes; /* how much there was */
+    double cpu_seconds;
+    bool never_ran; /* the set-up's fault, not the program's: `output` says why */
 } JobResult;
 
 typedef struct Job Job;
@@ -65,8 +67,12 @@ Job *job_start(const JobSpec *spec, GError **error);
 /* Collects output and enforces the limits until `fd` is readable (true) or the job has ended. */
 bool job_await(Job *job, int fd);
 
-/* Waits for the end, kills whatever the job left running, and frees it. */
+/* Waits for the end, kills whatever the job left running, and frees it. After a confined job its
+ * folder holds only plain files and folders, so nothing read from there leads anywhere else. */
 JobResult job_finish(Job *job);
+
+/* Ends it now, as SIGKILL does. job_finish must still be called. */
+void job_stop(Job *job);
 
 /* job_start, then job_finish. False only when it could not be started. */
 bool job_run(const JobSpec *spec, JobResult *result, GError **error);

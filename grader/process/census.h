@@ -1,0 +1,25 @@
+/* What this process's descendants are using, read from /proc. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef struct {
+    GArray *members;       /* of pid_t */
+    GHashTable *strangers; /* the other processes, so that each is read only once */
+    double cpu_seconds;    /* with that of the children that they have waited for */
+    size_t memory_bytes;
+    int threads;
+    bool awake; /* one is running, or waiting for a core or a disk */
+} Census;
+
+/* Starts from a zeroed Census, or updates the last one. */
+void census_take(Census *census);
+
+/* The space held by files that they have open and that have no name: deleted, or in memory.
+ * Those in `given` (of struct stat) came from us, and are not counted. */
+size_t census_nameless_bytes(const Census *census, const GArray *given);
+
+/* The kernel's letter for it: R running, S asleep, T stopped and so on; 0 when it has gone. */
+char process_state(pid_t pid);

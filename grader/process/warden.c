@@ -1,0 +1,259 @@
+#include "process/warden.h"
+
+#include "process/bubblewrap.h"
+#include "process/census.h"
+#include "process/folder.h"
+#include "process/guest.h"
+#include "process/launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { LOOK_EVERY_MS = 25, LOOKS_PER_DISK_CHECK = 4, GRACE_SECONDS = 1, SHELL_SIGNAL_BASE = 128 };
+
+/* A longer gap between looks means that we were starved or suspended, and the job with us. */
+static const double longest_gap = 0.25;
+
+typedef struct {
+    const JobSpec *spec;
+    pid_t first;      /* the process that we started */
+    bool first_ended; /* and then `status` is its wait status */
+    int status;
+    int line, children; /* to the grader; readable when a child has ended */
+    GArray *given;      /* of struct stat: the files that the grader passed */
+    Census census;
+    double cpu, wall, idle; /* seconds so far */
+    double warned_at;       /* `wall` when SIGXCPU was sent */
+    unsigned looks;
+    JobEnd broken; /* the limit that it passed, or JOB_EXITED */
+} Warden;
+
+static double now(void)
+{
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+static double reaped_cpu_seconds(void)
+{
+    struct rusage usage;
+
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
+}
+
+/* Collects the children that have ended. False when none is left. */
+static bool reap(Warden *warden)
+{
+    struct signalfd_siginfo notice;
+    pid_t pid;
+    int status;
+
+    while (read(warden->children, &notice, sizeof notice) > 0)
+        continue;
+    while ((pid = waitpid(-1, &status, WNOHANG | __WALL)) > 0)
+        if (pid == warden->first && !warden->first_ended) {
+            warden->first_ended = true;
+            warden->status = status;
+        }
+    return pid == 0;
+}
+
+static void signal_members(const Warden *warden, int number, pid_t spared)
+{
+    for (guint i = 0; i < warden->census.members->len; i++) {
+        pid_t pid = g_array_index(warden->census.members, pid_t, i);
+
+        if (pid != spared)
+            kill(pid, number);
+    }
+}
+
+/* The clocks stand still while the job waits for a core, or for a grader that is busy or stopped,
+ * so that a loaded machine changes no verdict. */
+static void advance_clocks(Warden *warden, double elapsed)
+{
+    double used = MAX(0, warden->census.cpu_seconds + reaped_cpu_seconds() - warden->cpu);
+
+    warden->cpu += used;
+    if (warden->census.awake || used > 0) {
+        warden->wall += warden->census.awake ? MIN(used, elapsed) : elapsed;
+        warden->idle = 0;
+    } else if (process_state(getppid()) == 'S') {
+        warden->wall += elapsed;
+        warden->idle += elapsed;
+    }
+}
+
+static bool over_disk(const Warden *warden)
+{
+    const JobSpec *spec = warden->spec;
+
+    return spec->limits.disk_bytes && spec->folder &&
+           folder_bytes(spec->folder) + census_nameless_bytes(&warden->census, warden->given) >
+               spec->limits.disk_bytes;
+}
+
+static JobEnd broken_limit(const Warden *warden)
+{
+    const JobLimits *limits = &warden->spec->limits;
+    int helpers = warden->spec->isolation == ISOLATION_BUBBLEWRAP ? 2 : 0;
+
+    if (limits->processes && warden->census.threads - helpers > limits->processes)
+        return JOB_OVER_PROCESSES;
+    if (limits->memory_bytes && warden->census.memory_bytes > limits->memory_bytes)
+        return JOB_OVER_MEMORY;
+    if (warden->looks % LOOKS_PER_DISK_CHECK == 0 && over_disk(warden))
+        return JOB_OVER_DISK;
+    if (limits->cpu_seconds && warden->cpu >= limits->cpu_seconds)
+        return JOB_OVER_CPU;
+    if ((limits->wall_seconds && warden->wall >= limits->wall_seconds) ||
+        (limits->idle_seconds && warden->idle >= limits->idle_seconds))
+        return JOB_OVER_WALL;
+    return JOB_EXITED;
+}
+
+/* False when the job must be killed. */
+static bool look(Warden *warden, double elapsed)
+{
+    warden->looks++;
+    census_take(&warden->census);
+    advance_clocks(warden, elapsed);
+
+    JobEnd broken = broken_limit(warden);
+    if (warden->broken == JOB_OVER_CPU)
+        return broken == JOB_OVER_CPU && warden->wall < warden->warned_at + GRACE_SECONDS;
+    warden->broken = broken;
+    if (broken == JOB_OVER_CPU) {
+        bool wrapped = warden->spec->isolation == ISOLATION_BUBBLEWRAP;
+
+        signal_members(warden, SIGXCPU, wrapped ? warden->first : 0);
+        warden->warned_at = warden->wall;
+    }
+    return broken == JOB_EXITED || broken == JOB_OVER_CPU;
+}
+
+/* Returns when the first process has ended, a limit is passed, or the grader has hung up. */
+static void watch(Warden *warden)
+{
+    struct pollfd events[] = {{warden->line, POLLIN, 0}, {warden->children, POLLIN, 0}};
+
+    for (double last = now(); reap(warden) && !warden->first_ended && !events[0].revents;) {
+        double elapsed = now() - last;
+
+        if (elapsed * 1000 >= LOOK_EVERY_MS) {
+            last += elapsed;
+            if (!look(warden, MIN(elapsed, longest_gap)))
+                return;
+        }
+        poll(events, G_N_ELEMENTS(events), LOOK_EVERY_MS);
+    }
+}
+
+/* Orphans come to us, so when we have no child, nothing of the job is left. */
+static void kill_all(Warden *warden)
+{
+    struct pollfd ended = {warden->children, POLLIN, 0};
+
+    while (reap(warden)) {
+        kill(warden->first_ended ? -warden->first : warden->first, SIGKILL);
+        if (poll(&ended, 1, 2) == 0) {
+            census_take(&warden->census);
+            signal_members(warden, SIGKILL, 0);
+        }
+    }
+}
+
+static WardenReport make_report(const Warden *warden, bool ended_itself, int status_fd)
+{
+    WardenReport report = {.cpu_seconds = MAX(warden->cpu, reaped_cpu_seconds())};
+    bool signalled = WIFSIGNALED(warden->status);
+    char byte;
+
+    report.code = signalled ? WTERMSIG(warden->status) : WEXITSTATUS(warden->status);
+    if (warden->spec->isolation != ISOLATION_BUBBLEWRAP) {
+        report.never_ran = read(status_fd, &byte, 1) > 0;
+    } else if (ended_itself && !signalled) {
+        report.never_ran = !bubblewrap_ran_program(status_fd);
+        signalled = report.code > SHELL_SIGNAL_BASE && report.code < SHELL_SIGNAL_BASE + NSIG;
+        report.code -= signalled ? SHELL_SIGNAL_BASE : 0;
+    }
+    report.end = signalled ? JOB_SIGNALLED : JOB_EXITED;
+    if (warden->broken != JOB_EXITED)
+        report.end = warden->broken;
+    else if ((signalled && report.code == SIGXFSZ) || over_disk(warden))
+        report.end = JOB_OVER_DISK;
+    return report;
+}
+
+/* Ctrl-C, or a signal to the grader's whole group, must leave us alive to clear up. */
+static int step_aside(const JobSpec *spec)
+{
+    sigset_t signals;
+
+    if (!spec->attached)
+        setpgid(0, 0);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    signal(SIGCHLD, SIG_DFL);
+    sigfillset(&signals);
+    sigprocmask(SIG_SETMASK, &signals, NULL);
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    return signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
+}
+
+/* Keeps only the job's descriptors and these two. Returns what files the job's are. */
+static GArray *keep_given_fds(const JobSpec *spec, int output_fd, int line)
+{
+    GArray *given = g_array_new(FALSE, TRUE, sizeof(struct stat));
+    g_autofree int *kept = g_new(int, spec->fd_count + 2);
+
+    g_array_set_size(given, (guint)spec->fd_count);
+    for (size_t i = 0; i < spec->fd_count; i++) {
+        kept[i] = spec->fds[i];
+        fstat(spec->fds[i], &g_array_index(given, struct stat, i));
+    }
+    kept[spec->fd_count] = output_fd;
+    kept[spec->fd_count + 1] = line;
+    close_all_but(kept, spec->fd_count + 2);
+    return given;
+}
+
+void warden_run(const JobSpec *spec, int output_fd, int line)
+{
+    Warden warden = {.spec = spec, .line = line, .given = keep_given_fds(spec, output_fd, line)};
+    const uid_t guest = guest_id();
+    int status[2];
+
+    warden.children = step_aside(spec);
+    warden.census.members = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    if (warden.children < 0 || pipe2(status, O_CLOEXEC | O_NONBLOCK) != 0 ||
+        (warden.first = fork()) < 0) {
+        dprintf(output_fd, "cannot start a process: %s", g_strerror(errno));
+        _exit(EXIT_FAILURE);
+    }
+    if (warden.first == 0)
+        launch_job(&(JobLaunch){spec, guest, output_fd, status[1]});
+    close_all_but((const int[]){line, warden.children, status[0]}, 3);
+
+    watch(&warden);
+    bool ended_itself = warden.first_ended;
+    kill_all(&warden);
+    g_array_set_size(warden.census.members, 0);
+
+    WardenReport report = make_report(&warden, ended_itself, status[0]);
+    if (spec->isolation != ISOLATION_NONE)
+        folder_reclaim(spec->folder, guest);
+    send(line, &report, sizeof report, MSG_NOSIGNAL);
+    _exit(EXIT_SUCCESS);
+}

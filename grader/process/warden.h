@@ -1,0 +1,16 @@
+/* The warden: a process that starts one job, holds it to its limits and clears up after it.
+ * Being a process of its own, it does so whatever the grader is doing, even dying. */
+#pragma once
+
+#include "process/job.h"
+
+typedef struct {
+    JobEnd end;
+    int code;
+    double cpu_seconds;
+    bool never_ran;
+} WardenReport;
+
+/* Called after a fork. The job is killed when the socket `line` closes; once none of it is left,
+ * a WardenReport is sent there. */
+G_NORETURN void warden_run(const JobSpec *spec, int output_fd, int line);
