@@ -1,0 +1,7 @@
+/* Judges the naive matrix product. */
+#include "judge/matmul.h"
+#include "judge/own_kernels.h"
+
+static const Rule rules[] = {{"own-kernels", rule_own_kernels}, {0}};
+
+const Judge lab_judge = {matmul_prepare, matmul_check, matmul_work, rules};

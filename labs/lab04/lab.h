@@ -1,0 +1,6 @@
+/* Lab 4: what matmul_tiled.cu must define. */
+#pragma once
+
+/* C (m x n) = A (m x k) B (k x n): row-major matrices in device memory, each size at least 1.
+ * c does not start as zero. The function may return before the GPU has finished. */
+void matmul_device(const float *a, const float *b, float *c, int m, int k, int n);
