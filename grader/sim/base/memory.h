@@ -27,6 +27,7 @@ typedef struct {
     uint8_t *undefined; /* for each byte, non-zero until written; NULL when all count as written */
     unsigned flags;     /* as given to cudaHostAlloc */
     uint32_t visible;   /* a bit for each device whose kernels may touch it */
+    bool registered;    /* the program's own memory, pinned by cudaHostRegister */
     bool released;
     const char *name; /* a variable's name, or a label that the program gave it; may be NULL */
     Site allocated_at, released_at;
@@ -38,18 +39,38 @@ typedef struct Memory Memory;
 Memory *memory_new(bool backed);
 void memory_free(Memory *memory);
 
-/* Fresh memory is undefined and not zero; variables start as defined zeros. NULL when out of it. */
+/* Chooses what fresh memory holds: this word, over and over. */
+void memory_set_seed(Memory *memory, uint64_t seed);
+uint64_t memory_fresh_word(const Memory *memory);
+
+/* Fresh device memory is undefined and not zero. Every other kind starts as defined zeros.
+ * NULL when out of memory. */
 Allocation *memory_allocate(Memory *memory, MemoryKind kind, int device, size_t size, Site site);
 void memory_release(Memory *memory, Allocation *allocation, Site site);
+
+/* Pins the program's own memory. Once released it is ordinary memory again, and is not found. */
+Allocation *memory_register(Memory *memory, int device, void *start, size_t size, Site site);
+
+/* Every allocation ever made, by id; NULL past the last. */
+Allocation *memory_by_id(const Memory *memory, uint32_t id);
 
 /* The allocation, released or not, that holds the address, or NULL. */
 Allocation *memory_find(const Memory *memory, uint64_t address);
 
-/* The same, or else the one that the address most likely ran off; NULL when none is near. */
+/* The lowest allocation that shares a byte with the range, or NULL. */
+Allocation *memory_overlapping(const Memory *memory, uint64_t address, size_t size);
+
+/* As memory_find, or else the one that the address most likely ran off; NULL when none is near. */
 Allocation *memory_nearest(const Memory *memory, uint64_t address);
 
 /* Whether the address is in the host's own stack, heap or static data. For diagnoses: slow. */
 bool memory_is_host_address(uint64_t address);
+
+/* Whether the host may use its address: pinned and managed memory. */
+static inline bool allocation_on_host(const Allocation *allocation)
+{
+    return allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_MANAGED;
+}
 
 /* "the 1000 floats allocated at line 31", or "'a' (1000 floats)". `element` is such a word as
  * "float", or NULL to count bytes. Free it with g_free. */

@@ -1,7 +1,14 @@
 /* A place in the user's source. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef struct {
     const char *file; /* interned with g_intern_string; NULL when unknown */
     int line;
 } Site;
+
+static inline bool site_equal(Site a, Site b)
+{
+    return a.line == b.line && a.file == b.file;
+}
