@@ -1,9 +1,10 @@
 # The targets that people type. `make help` lists them; the rules are in mk/.
 .DEFAULT_GOAL := help
-MAKEFLAGS += --no-print-directory
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+BUILD ?= build
 
-include mk/config.mk
-include $(filter-out mk/config.mk,$(sort $(wildcard mk/*.mk)))
+FIRST := $(wildcard mk/installed.mk) mk/setup.mk mk/config.mk
+include $(FIRST) $(filter-out $(FIRST),$(sort $(wildcard mk/*.mk)))
 
 .PHONY: help clean
 help: ## list the targets

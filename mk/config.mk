@@ -1,19 +1,34 @@
 # Compilers, flags and the rule that every C file is built by.
-BUILD ?= build
-NVCC ?= $(firstword $(shell command -v nvcc) /usr/local/cuda/bin/nvcc)
-CUDA_HOME := $(abspath $(dir $(realpath $(NVCC)))..)
-
 CFLAGS ?= -O2 -g
-WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-PACKAGES := glib-2.0 gio-2.0 jansson libarchive libzstd libdw
-INCLUDES := -Igrader -Icommon -I$(BUILD)/generated -isystem $(CUDA_HOME)/include \
-            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
-C_FLAGS = -std=gnu11 -D_GNU_SOURCE $(WARNINGS) $(INCLUDES) $(CFLAGS)
+override LDFLAGS += $(FOUND_LDFLAGS)
 
+# A newer compiler's new warning must not stop a student, so only WERROR=1 makes it an error.
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
+INCLUDES := -Igrader -Icommon -I$(BUILD)/generated $(FOUND_INCLUDES)
+C_FLAGS = -std=gnu11 -D_GNU_SOURCE $(WARNINGS) $(INCLUDES) $(CFLAGS)
+CUDA_MAJOR := $(firstword $(subst ., ,$(CUDA_VERSION)))
+
+# $(call libs,glib-2.0 jansson) gives the flags that link libraries of scripts/setup/needs.txt.
+libs = $(foreach library,$(1),$(LIBS_$(library)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-$(BUILD)/obj/%.o: %.c
-	@mkdir -p $(@D)
-	@$(CC) $(C_FLAGS) $(MODULE_FLAGS) -MMD -MP -c $< -o $@
+# Use the cores, unless there are several goals to take in order, or times to measure.
+ifeq ($(MAKELEVEL) $(words $(MAKECMDGOALS)) $(words $(filter-out bench%,$(GOALS))),0 1 1)
+    CORES := $(shell n=$$(nproc); echo $$((n < 16 ? n : 16)))
+    MAKEFLAGS += -j$(CORES)
+endif
 
--include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+$(BUILD)/obj/.started:
+	@mkdir -p $(@D) && touch $@
+	@echo "Building the grader and the simulated GPU for CUDA $(CUDA_VERSION). This is done once." >&2
+
+show_progress = $(if $(MAKE_TERMERR),printf '\r\033[K  %s\r' $(1) >&2;)
+clear_progress = $(if $(MAKE_TERMERR),&& printf '\033[K' >&2)
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/setup/headers | $(BUILD)/obj/.started
+	@mkdir -p $(@D)
+	@$(call show_progress,$<) $(CC) $(C_FLAGS) $(MODULE_FLAGS) -MMD -MP -c $< -o $@ $(clear_progress)
+
+DEPENDENCY_FILES := $(wildcard $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d */*/*/*/*.d))
+-include $(DEPENDENCY_FILES)
+$(DEPENDENCY_FILES): ;

@@ -1,0 +1,36 @@
+# Runs scripts/setup.sh for the work that the goals ask for, and reads what it found.
+GOALS := $(filter-out help clean update,$(MAKECMDGOALS))
+# Labs that are timed against cuBLAS.
+CUBLAS_LABS := $(patsubst labs/%/harness/baseline.cu,%,$(wildcard labs/*/harness/baseline.cu))
+
+WORK := $(if $(GOALS),grade) $(FOR) \
+        $(if $(filter test $(BUILD)/tests/%,$(GOALS)),test) \
+        $(if $(filter lint format,$(GOALS)),lint) \
+        $(if $(filter handouts release,$(GOALS)),handouts) \
+        $(if $(filter man install dist,$(GOALS)),manual) \
+        $(if $(filter bench% all $(CUBLAS_LABS),$(GOALS) $(if $(GOALS),$(LAB))),cublas)
+
+quote = '$(subst ','\'',$(1))'
+FLAG_LETTERS := $(filter-out --%,$(firstword -$(MAKEFLAGS)))
+ONLY_ASKING := $(findstring n,$(FLAG_LETTERS))$(findstring q,$(FLAG_LETTERS))
+SETUP_SETTINGS := BUILD=$(call quote,$(BUILD)) NVCC=$(call quote,$(NVCC)) CC=$(call quote,$(CC)) \
+                  CUDA=$(if $(filter command,$(origin CUDA)),$(call quote,$(CUDA))) \
+                  CUDA_CHOICES='$(CUDA_CHOICES)' CUDALAB_SETUP=$(call quote,$(CUDALAB_SETUP)) \
+                  CUDALAB_SETUP_AGAIN=$(filter setup,$(GOALS))
+
+ifneq ($(and $(GOALS),$(if $(ONLY_ASKING),,run)),)
+    ifneq ($(shell $(SETUP_SETTINGS) scripts/setup.sh $(WORK) && echo ready),ready)
+        $(error The set-up did not finish)
+    endif
+endif
+-include $(BUILD)/setup/found.mk
+$(BUILD)/setup/found.mk $(BUILD)/setup/headers: ;
+
+export NVCC NVCC_CCBIN
+ifneq ($(PRIVATE),)
+    export PATH := $(PATH):$(PRIVATE)/bin
+endif
+
+.PHONY: setup
+setup: ## install what grading lacks; CUDA=12 picks that toolkit, FOR="test handouts" adds more
+	@echo "Ready, with CUDA $(CUDA_VERSION) ($(NVCC))." >&2
