@@ -1,0 +1,12 @@
+/* Lab 10: what streams.cu must define. */
+#pragma once
+
+#include <stddef.h>
+
+/* Sets c[i] = a[i] + b[i] for every i below n, which is at least 1. a, b and c are in pinned host
+ * memory, and c is complete when it returns.
+ *
+ * It holds at most device_bytes of device memory at once. That is at least 128 KiB, and may be far
+ * less than the vectors need, so they pass through in chunks: uploaded, added and downloaded, with
+ * those three overlapping. It frees whatever it allocates. */
+void vector_add_streamed(const float *a, const float *b, float *c, size_t n, size_t device_bytes);
