@@ -1,5 +1,6 @@
 # Compilers, flags and the rule that every C file is built by.
 CFLAGS ?= -O2 -g
+CUDALAB ?= $(BUILD)/cudalab
 override LDFLAGS += $(FOUND_LDFLAGS)
 
 # A newer compiler's new warning must not stop a student, so only WERROR=1 makes it an error.

@@ -1,0 +1,92 @@
+/* Gradescope's results.json: a scored row for each part, then a row for each check. */
+#include "report/checks.h"
+#include "report/format.h"
+
+static json_t *add_row(json_t *tests, const char *name, const char *output)
+{
+    json_t *row = json_object();
+
+    set_text(row, "name", name);
+    set_text(row, "output", *output ? output : NULL);
+    json_array_append_new(tests, row);
+    return row;
+}
+
+static void add_parts(json_t *tests, const json_t *report, const json_t *lab)
+{
+    const char *name;
+    json_t *part;
+
+    json_object_foreach (json_object_get(lab, "parts"), name, part) {
+        g_autofree char *label = part_label(report, lab, name);
+        json_t *row = add_row(tests, label, get_text(part, "note"));
+
+        set_number(row, "score", get_number(part, "score"));
+        set_number(row, "max_score", get_number(part, "max_score"));
+    }
+}
+
+/* Gradescope can only show a row as passed or failed, so a check that is neither gets none. */
+static void add_checks(json_t *tests, const json_t *report, const json_t *lab)
+{
+    g_autoptr(GPtrArray) checks = lab_checks(lab);
+
+    for (guint i = 0; i < checks->len; i++) {
+        const LabCheck *check = checks->pdata[i];
+        g_autofree char *label = part_label(report, lab, check->name);
+
+        if (check->status == CHECK_PASSED || check->status == CHECK_FAILED)
+            set_text(add_row(tests, label, check->detail), "status",
+                     check->status == CHECK_PASSED ? "passed" : "failed");
+    }
+}
+
+static void add_leader(json_t *leaderboard, const json_t *report, const json_t *lab)
+{
+    const json_t *speed = json_object_get(lab, "speed");
+
+    if (!text_is(lab, "status", "graded") || get_number(speed, "ms") <= 0)
+        return;
+    g_autofree char *column = g_strdup_printf("Time (ms, %s)", get_text(speed, "source"));
+    g_autofree char *label = part_label(report, lab, column);
+    json_array_append_new(leaderboard, json_pack("{ss sf ss}", "name", label, "value",
+                                                 get_number(speed, "ms"), "order", "asc"));
+}
+
+static void write_gradescope(GString *out, const json_t *report,
+                             const FormatStyle *style G_GNUC_UNUSED)
+{
+    json_t *tests = json_array(), *leaderboard = json_array(), *statuses = json_object(), *lab;
+    g_autoptr(json_t) results =
+        json_pack("{si ss ss ss ss so so s{ss so}}", "score", 0, "output_format", "text",
+                  "test_output_format", "text", "test_name_format", "text", "stdout_visibility",
+                  "hidden", "tests", tests, "leaderboard", leaderboard, "extra_data", "seed",
+                  get_text(report, "seed"), "status", statuses);
+    g_autoptr(GString) output = g_string_new(NULL);
+    double score = 0;
+    size_t i;
+
+    json_array_foreach (json_object_get(report, "labs"), i, lab) {
+        g_autofree char *text = lab_as_text(report, lab);
+
+        if (lab_is_incomplete(lab)) {
+            g_autofree char *notice = lab_incomplete_notice(lab);
+            g_autofree char *label = part_label(report, lab, "NOT FINAL: for the staff to review");
+
+            g_string_append_printf(output, "%s\n\n", notice);
+            add_row(tests, label, notice);
+        } else {
+            add_parts(tests, report, lab);
+        }
+        add_checks(tests, report, lab);
+        add_leader(leaderboard, report, lab);
+        g_string_append(output, text);
+        set_text(statuses, get_text(lab, "lab"), get_text(lab, "status"));
+        score += get_number(lab, "score");
+    }
+    set_number(results, "score", score);
+    set_text(results, "output", output->str);
+    append_json(out, results, JSON_INDENT(2));
+}
+
+const Format format_gradescope = {"gradescope", write_gradescope};
