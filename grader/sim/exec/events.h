@@ -51,11 +51,30 @@ typedef struct {
     uint64_t divergent;  /* executions of a branch or guarded exit whose lanes went both ways */
 } InstructionCount;
 
+typedef struct Warp Warp;
+
+/* A straight run of instructions that some lanes of a warp have just executed. Only its last one
+ * can be a branch, barrier, shuffle, call or exit, and that one has yet to take effect. */
+typedef struct {
+    Warp *handle;
+    uint64_t block;
+    uint32_t warp;
+    uint32_t first, last; /* indices into the KernelCode */
+    uint32_t lanes;
+    uint32_t taken; /* those of them for which the last one's guard holds */
+} Stride;
+
+/* For on_stride. Registers that live only within one stride share their room, so these are sound
+ * for a register that is carried from one stride to another, or that a setp reads. */
+uint64_t warp_register(const Warp *warp, uint32_t index, uint32_t lane);
+void warp_set_register(Warp *warp, uint32_t index, uint32_t lane, uint64_t value);
+
 /* Embed it in your own state. Any hook may be NULL. Blocks run one after another, unless one waits
  * for another; a block's warps take turns, each running as far as its next barrier. When modelling,
  * blocks start in the order of the sample and warps in their own. */
 struct Observer {
     void (*on_block_begin)(Observer *self, uint64_t block);
+    void (*on_stride)(Observer *self, const Stride *stride);
     void (*on_access)(Observer *self, const Access *access);
     void (*on_barrier)(Observer *self, uint64_t block);   /* once all have arrived */
     void (*on_block_end)(Observer *self, uint64_t block); /* not for a block that is cut short */

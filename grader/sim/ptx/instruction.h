@@ -81,6 +81,7 @@ enum {
     FLAG_MBARRIER = 1 << 20, /* cp.async.mbarrier.arrive */
     FLAG_NOINC = 1 << 21,
     FLAG_XORSIGN = 1 << 22,
+    FLAG_NOUNROLL = 1 << 23, /* it follows .pragma "nounroll" */
 };
 
 typedef enum {
