@@ -10,6 +10,9 @@ WORK := $(if $(GOALS),grade) $(FOR) \
         $(if $(filter man install dist,$(GOALS)),manual) \
         $(if $(filter bench% all $(CUBLAS_LABS),$(GOALS) $(if $(GOALS),$(LAB))),cublas)
 
+# A released course's references link only with the CUDA releases that they were compiled by.
+CUDA_CHOICES ?= $(sort $(patsubst reference-cuda%.o,%,$(notdir $(wildcard labs/*/harness/reference-cuda*.o))))
+
 quote = '$(subst ','\'',$(1))'
 FLAG_LETTERS := $(filter-out --%,$(firstword -$(MAKEFLAGS)))
 ONLY_ASKING := $(findstring n,$(FLAG_LETTERS))$(findstring q,$(FLAG_LETTERS))
@@ -31,6 +34,9 @@ ifneq ($(PRIVATE),)
     export PATH := $(PATH):$(PRIVATE)/bin
 endif
 
-.PHONY: setup
+.PHONY: setup doctor
+doctor: cudalab ## say what toolkit, driver and card were found, and what to do about a mismatch
+	@$(CUDALAB) doctor
+
 setup: ## install what grading lacks; CUDA=12 picks that toolkit, FOR="test handouts" adds more
 	@echo "Ready, with CUDA $(CUDA_VERSION) ($(NVCC))." >&2

@@ -39,7 +39,7 @@ expand_works() {
 
 # Whether an earlier run covered these works, and what it found is still there.
 still_set_up() {
-    local file work done_works='' first_nvcc='' nvcc='' witnesses=()
+    local file work done_works='' first_nvcc='' nvcc='' cuda_version='' witnesses=()
     [ -f "$STATE/found.sh" ] && [ -f "$STATE/found.mk" ] || return 1
     # shellcheck source=/dev/null
     . "$STATE/found.sh"
@@ -47,6 +47,7 @@ still_set_up() {
         [ ! "$file" -nt "$STATE/found.sh" ] || return 1
     done
     for file in "${witnesses[@]}"; do [ -e "$file" ] || return 1; done
+    [[ -z ${CUDA_CHOICES-} || $CUDA_CHOICES == *${cuda_version%.*}* ]] || return 1
     list_nvccs
     [ "${nvccs[0]-}" -ef "$nvcc" ] || [ "${nvccs[0]-}" -ef "$first_nvcc" ] || return 1
     earlier_works=$done_works

@@ -2,9 +2,10 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdlib.h>
 
 static struct {
-    char *program, *libraries, *course;
+    char *program, *libraries, *course, *toolchain;
 } places;
 
 static bool holds(const char *folder, const char *name)
@@ -29,6 +30,15 @@ static char *nearest_holding(const char *start, const char *name)
     return folder;
 }
 
+/* It is a link when the course's path has characters that conda's packages cannot bear. */
+static char *toolchain_of(const char *start)
+{
+    g_autofree char *course = nearest_holding(start, "course.ini");
+    g_autofree char *path = g_build_filename(course, ".toolchain", NULL);
+
+    return realpath(path, NULL) ?: g_steal_pointer(&path);
+}
+
 static void find_places(void)
 {
     static gsize found;
@@ -40,6 +50,9 @@ static void find_places(void)
     g_autofree char *prefix = g_path_get_dirname(folder);
 
     if (holds(prefix, "lib/cudalab/sim")) {
+        g_autofree char *here = g_get_current_dir();
+
+        places.toolchain = toolchain_of(here);
         places.libraries = g_build_filename(prefix, "lib", "cudalab", NULL);
         places.course = g_build_filename(prefix, "share", "cudalab", NULL);
         places.program = g_steal_pointer(&self);
@@ -47,6 +60,7 @@ static void find_places(void)
         /* The test suites are programs too, deeper in the build folder. */
         places.libraries = nearest_holding(folder, "generated");
         places.course = nearest_holding(folder, "course.ini");
+        places.toolchain = toolchain_of(folder);
         places.program = g_build_filename(places.libraries, "cudalab", NULL);
     }
     g_once_init_leave(&found, 1);
@@ -70,15 +84,21 @@ const char *place_of_course(void)
     return places.course;
 }
 
+const char *place_of_toolchain(void)
+{
+    find_places();
+    return places.toolchain;
+}
+
 void places_extend_path(void)
 {
-    g_autofree char *bundled = g_build_filename(place_of_libraries(), "bin", NULL);
-    g_autofree char *private = g_build_filename(place_of_course(), TOOLCHAIN_FOLDER, "bin", NULL);
-    const char *extra = g_file_test(bundled, G_FILE_TEST_IS_DIR) ? bundled : private;
+    const char *const homes[] = {place_of_libraries(), place_of_toolchain()};
 
-    if (g_file_test(extra, G_FILE_TEST_IS_DIR)) {
-        g_autofree char *path = g_strjoin(":", g_getenv("PATH") ?: "/usr/bin:/bin", extra, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(homes); i++) {
+        g_autofree char *path =
+            g_strconcat(g_getenv("PATH") ?: "/usr/bin:/bin", ":", homes[i], "/bin", NULL);
 
-        g_setenv("PATH", path, true);
+        if (holds(homes[i], "bin"))
+            g_setenv("PATH", path, true);
     }
 }

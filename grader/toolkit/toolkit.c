@@ -121,7 +121,7 @@ static bool find_nvcc(Toolkit *toolkit, GError **error)
 
     /* The private toolkit comes first: it is only there when the machine's would not do. */
     char *candidates[] = {
-        file_in(place_of_course(), TOOLCHAIN_FOLDER "/bin/nvcc"),
+        file_in(place_of_toolchain(), "bin/nvcc"),
         g_find_program_in_path("nvcc"),
         file_in(g_getenv("CUDA_HOME") ?: "/usr/local/cuda", "bin/nvcc"),
         file_in("/usr/local/cuda", "bin/nvcc"),
@@ -142,7 +142,7 @@ static bool find_nvcc(Toolkit *toolkit, GError **error)
 static char *find_tool(const Toolkit *toolkit, const char *name)
 {
     g_autofree char *beside_nvcc = g_path_get_dirname(toolkit->nvcc);
-    g_autofree char *private = g_build_filename(place_of_course(), TOOLCHAIN_FOLDER, "bin", NULL);
+    g_autofree char *private = g_build_filename(place_of_toolchain(), "bin", NULL);
 
     return file_in(beside_nvcc, name) ?: file_in(private, name) ?: g_find_program_in_path(name);
 }
@@ -275,9 +275,19 @@ static char **list_readable(const Toolkit *toolkit)
     add_readable(folders, g_strdup(toolkit->sim_dir));
     /* The libraries that the simulator itself is linked with, where they are not the system's. */
     add_readable(folders, file_in(place_of_libraries(), "bundled"));
-    add_readable(folders, file_in(place_of_course(), TOOLCHAIN_FOLDER "/lib"));
+    add_readable(folders, file_in(place_of_toolchain(), "lib"));
     g_ptr_array_add(folders, NULL);
     return (char **)g_ptr_array_free(folders, false);
+}
+
+bool toolkit_at(Toolkit *toolkit, const char *nvcc, GError **error)
+{
+    if (!g_file_test(nvcc, G_FILE_TEST_IS_EXECUTABLE))
+        return fail(error, "there is no program %s", nvcc);
+    if (!adopt_nvcc(toolkit, nvcc, error) || !find_host_tools(toolkit, error))
+        return false;
+    toolkit->readable = list_readable(toolkit);
+    return true;
 }
 
 const Toolkit *toolkit_find(GError **error)

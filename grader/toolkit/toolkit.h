@@ -17,6 +17,9 @@ typedef struct {
 /* Found once, in a few milliseconds, and never freed. The error says how to get what is missing. */
 const Toolkit *toolkit_find(GError **error);
 
+/* Another toolkit, to compile with: it has no simulator. Never freed, so keep it in a static. */
+bool toolkit_at(Toolkit *toolkit, const char *nvcc, GError **error);
+
 typedef struct {
     int count;     /* usable cards */
     char *problem; /* one line, when there is a card or a driver that cannot be used; else NULL */

@@ -25,6 +25,8 @@ has_library() {
     if pkg-config --exists "$1" 2>/dev/null; then
         witness=$(pkg-config --variable=pcfiledir "$1")/$1.pc
         cflags+=" $(pkg-config --cflags "$1")" libs=$(pkg-config --libs "$1")
+        [ ! -f "${witness%/*/*}/$1.a" ] ||
+            settings+="STATIC_$1 := -l:$1.a $(pkg-config --static --libs "$1" 2>/dev/null || true)"$'\n'
     else
         # conda-forge's .pc files require packages that it does not install with them.
         witness=$PRIVATE/lib/pkgconfig/$1.pc
@@ -101,6 +103,6 @@ FOUND_LDFLAGS := ${uses_private:+-L$PRIVATE/lib -Wl,-rpath,$PRIVATE/lib}
 $settings
 END
     witnesses+=("$nvcc" "$cxx")
-    declare -p done_works first_nvcc nvcc witnesses >"$STATE/found.new"
+    declare -p done_works first_nvcc nvcc cuda_version witnesses >"$STATE/found.new"
     mv "$STATE/found.new" "$STATE/found.sh"
 }

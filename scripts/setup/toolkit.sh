@@ -31,6 +31,7 @@ adopt_nvcc() {
         number=$(sed -n 's/^#define CUDART_VERSION *//p' "$cuda_include/cuda_runtime_api.h")
         cuda_version=$((number / 1000)).$((number % 1000 / 10))
         ((number >= 12000)) && [[ $cuda_version == "${CUDA-}"* ]] || return 1
+        [[ -z ${CUDA_CHOICES-} || $CUDA_CHOICES == *${cuda_version%.*}* ]] || return 1
         nvcc=$real cuda_include=$(realpath "$cuda_include") cuda_library=$(realpath "$cuda_library")
         return 0
     done
@@ -46,12 +47,12 @@ find_toolkit() {
         # The grader would go on preferring the private toolkit, so it has to be replaced.
         [ ! "$candidate" -ef "$PRIVATE/bin/nvcc" ] || break
     done
-    [ -z "${NVCC-}" ] || die "NVCC is set to $NVCC, which is not a whole CUDA ${CUDA:-12 or 13} toolkit"
+    [ -z "${NVCC-}" ] || die "NVCC is set to $NVCC, which is not a whole CUDA ${CUDA:-${CUDA_CHOICES:-12 or 13}} toolkit"
     return 1
 }
 
-# CUDA 13 needs driver 580 and compute capability 7.5. An installed cudalab needs the release that
-# its simulator was built for.
+# CUDA 13 needs driver 580 and compute capability 7.5. $CUDA_CHOICES, when set, lists the releases
+# that an installed simulator or a release's compiled references were built for.
 suitable_cuda() {
     local driver capability release=13
     while IFS=', ' read -r driver; do
