@@ -8,13 +8,18 @@ INSTALL_PREFIX = $(DESTDIR)$(if $(filter ~ ~/%,$(firstword $(PREFIX))),$(subst ~
 search_beside = -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/$(1)'
 $(BUILD)/sim/libcudart.so.$(CUDA_MAJOR): private override LDFLAGS := $(call search_beside,../bundled) $(LDFLAGS)
 
-# For the archive, only the parts of libarchive that are used: the whole loads 30 MB of Unicode data.
-$(BUILD)/dist/cudalab: private LIBS_libarchive := $(or $(STATIC_libarchive),$(LIBS_libarchive))
+# The archive takes only the parts of libarchive that are used. The rest would bring libxml2, and
+# with it 30 MB of Unicode tables.
+ARCHIVE_A = $(filter /%,$(shell $(CC) -print-file-name=libarchive.a))
+ARCHIVE_PARTS = $(ARCHIVE_A) $(filter /%,$(shell ldd $(ARCHIVE_A:.a=.so) | grep -v libxml2)) \
+                -Wl,--gc-sections,--exclude-libs=ALL
+$(BUILD)/dist/cudalab: private LINK_FIRST = $(if $(ARCHIVE_A),$(ARCHIVE_PARTS))
+
 $(BUILD)/install/cudalab $(BUILD)/dist/cudalab: $(BUILD)/cudalab
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(call search_beside,../lib/cudalab/bundled) $(LDFLAGS) -rdynamic \
-	    $(call objects,grader/cli/main.c $(GRADER_SOURCES)) -Wl,--as-needed \
-	    $(LIBS_libarchive) $(filter-out -larchive,$(GRADER_LIBS)) -o $@
+	    $(call objects,grader/cli/main.c $(GRADER_SOURCES)) \
+	    -Wl,--as-needed $(LINK_FIRST) $(GRADER_LIBS) -o $@
 
 $(BUILD)/cudalab.1: docs/cudalab.1.md scripts/man.sh $(BUILD)/cudalab
 	@scripts/man.sh $(BUILD)/cudalab $< > $@.md

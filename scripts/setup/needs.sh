@@ -25,8 +25,6 @@ has_library() {
     if pkg-config --exists "$1" 2>/dev/null; then
         witness=$(pkg-config --variable=pcfiledir "$1")/$1.pc
         cflags+=" $(pkg-config --cflags "$1")" libs=$(pkg-config --libs "$1")
-        [ ! -f "${witness%/*/*}/$1.a" ] ||
-            settings+="STATIC_$1 := -l:$1.a $(pkg-config --static --libs "$1" 2>/dev/null || true)"$'\n'
     else
         # conda-forge's .pc files require packages that it does not install with them.
         witness=$PRIVATE/lib/pkgconfig/$1.pc
