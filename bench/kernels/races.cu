@@ -1,0 +1,101 @@
+/* Who races whom. Their buffers last until the program ends. */
+#include "bench.h"
+
+#include "../../labs/lab02/lab.h"
+#include "../../labs/lab05/lab.h"
+#include "../../solutions/lab11/sgemm.cu" /* Its steps are templates. */
+
+#include <cub/version.cuh>
+#include <cublas_v2.h>
+#if CUB_VERSION >= 200800
+#include <cub/device/device_transform.cuh>
+#else
+#include <thrust/transform.h>
+#endif
+
+#define REQUIRE_CUBLAS(call) require_cublas(call, #call)
+
+static void require_cublas(cublasStatus_t status, const char *call)
+{
+    if (status != CUBLAS_STATUS_SUCCESS) {
+        fprintf(stderr, "%s: %s\n", call, cublasGetStatusString(status));
+        exit(EXIT_FAILURE);
+    }
+}
+
+static cublasHandle_t open_cublas(cublasPointerMode_t scalars)
+{
+    cublasHandle_t cublas;
+
+    REQUIRE_CUBLAS(cublasCreate(&cublas));
+    REQUIRE_CUBLAS(cublasSetPointerMode(cublas, scalars));
+    return cublas;
+}
+
+static Contender library_add(const float *a, const float *b, float *c, size_t n)
+{
+#if CUB_VERSION >= 200800
+    return {"CUB DeviceTransform", [=] {
+                HANDLE_ERROR(cub::DeviceTransform::Transform(cuda::std::make_tuple(a, b), c, n,
+                                                             cuda::std::plus<float>()));
+            }};
+#else /* DeviceTransform came with CUDA 12.9. */
+    return {"thrust::transform", [=] {
+                thrust::transform(thrust::cuda::par_nosync, a, a + n, b, c, thrust::plus<float>());
+            }};
+#endif
+}
+
+Race add_race(void)
+{
+    const size_t n = 1 << 26;
+    float *a = random_floats(n), *b = random_floats(n), *c = random_floats(n);
+    Race race = {"Vector add, 2^26", c, n, 0, 3.0 * sizeof(float) * n};
+
+    race.contenders = {library_add(a, b, c, n),
+                       {"lab02 tuned.cu", [=] { vector_add_device(a, b, c, n); }, 0.98}};
+    return race;
+}
+
+Race dot_race(void)
+{
+    const size_t n = 33 << 20;
+    /* Its result stays on the device, as ours does. */
+    cublasHandle_t cublas = open_cublas(CUBLAS_POINTER_MODE_DEVICE);
+    float *a = random_floats(n), *b = random_floats(n);
+    float *partial = random_floats(4096), *result = random_floats(1);
+    /* A term is about 0.25, so this tolerance notices most single terms that go missing. */
+    Race race = {"Dot product, 33 * 2^20", result, 1, 0.02f, 2.0 * sizeof(float) * n};
+
+    race.contenders = {
+        {"cublasSdot", [=] { REQUIRE_CUBLAS(cublasSdot(cublas, (int)n, a, 1, b, 1, result)); }},
+        {"lab05 tuned.cu", [=] { dot_device(a, b, n, partial, result); }, 1.0}};
+    return race;
+}
+
+Race sgemm_race(const char *title, int m, int k, int n, double target)
+{
+    cublasHandle_t cublas = open_cublas(CUBLAS_POINTER_MODE_HOST);
+    size_t cells = (size_t)m * n;
+    float *a = random_floats((size_t)m * k), *b = random_floats((size_t)k * n);
+    float *c = random_floats(cells);
+    Race race = {title, c, cells, 5e-7f * k, 2.0 * cells * k};
+    auto step = [=](auto multiply) { return [=] { multiply(a, b, c, m, k, n); }; };
+    /* cuBLAS is column-major: swapping A and B gives the row-major product. */
+    auto library = [=] {
+        const float one = 1, zero = 0;
+
+        REQUIRE_CUBLAS(
+            cublasSgemm(cublas, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b, n, a, k, &zero, c, n));
+    };
+
+    race.contenders = {{"cublasSgemm", library},
+                       {"1 naive", step(sgemm_step<1>)},
+                       {"2 shared tiles", step(sgemm_step<2>)},
+                       {"3 register tiles", step(sgemm_step<3>)},
+                       {"4 float4", step(sgemm_step<4>)},
+                       {"5 asynchronous copies", step(sgemm_step<5>)},
+                       {"6 more cells a thread", step(sgemm_step<6>)},
+                       {"7 reading ahead", step(sgemm_step<7>), target}};
+    return race;
+}
