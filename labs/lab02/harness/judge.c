@@ -1,0 +1,17 @@
+/* Lab 2: a vector addition, computed on the GPU. */
+#include "judge/own_kernels.h"
+#include "judge/vector_add.h"
+
+static Work work(const Trial *trial)
+{
+    double n = (double)trial_size(trial, "n");
+
+    return (Work){.bytes = 3 * n * sizeof(float), .flops = n};
+}
+
+static const Rule rules[] = {
+    {"own-kernels", rule_own_kernels},
+    {NULL, NULL},
+};
+
+const Judge lab_judge = {vector_add_prepare, vector_add_check, work, rules};
