@@ -1,0 +1,94 @@
+/* Lab 2's experiment: the CPU against three ways of mapping threads to elements, at several block
+ * sizes, with the kernels' time and the copies' time apart. */
+#include "experiment.h"
+#include "lab.h"
+
+#include <initializer_list>
+#include <string.h>
+
+/* A thread adds `each` elements, which are adjacent or a block's width apart. Either way a block
+ * covers each * blockDim.x elements, so its range must start that far after the last block's. */
+template <int each, bool adjacent>
+static __global__ void mapped_add(const float *a, const float *b, float *c, size_t n)
+{
+    size_t block_start = (size_t)blockIdx.x * blockDim.x * each;
+
+    for (int k = 0; k < each; k++) {
+        size_t i = block_start + (adjacent ? threadIdx.x * each + k : threadIdx.x + k * blockDim.x);
+
+        if (i < n)
+            c[i] = a[i] + b[i];
+    }
+}
+
+static const struct {
+    const char *name;
+    int each;
+    void (*kernel)(const float *, const float *, float *, size_t);
+} mappings[] = {
+    {"one element a thread", 1, mapped_add<1, true>},
+    {"two adjacent", 2, mapped_add<2, true>},
+    {"two a block apart", 2, mapped_add<2, false>},
+};
+
+static const int block_sizes[] = {32, 128, 256, 1024};
+
+static void print_mappings(const float *a, const float *b, float *c, size_t n)
+{
+    printf("%-30s", "kernel ms, by threads a block");
+    for (int threads : block_sizes)
+        printf("%9d", threads);
+    for (auto mapping : mappings) {
+        printf("\n%-30s", mapping.name);
+        for (int threads : block_sizes) {
+            size_t blocks = book_ceil_div(n, threads * mapping.each);
+
+            printf("%9.4f",
+                   experiment_time_ms([&] { mapping.kernel<<<blocks, threads>>>(a, b, c, n); }));
+        }
+    }
+    printf("\n\n");
+}
+
+static void cpu_add(const float *a, const float *b, float *c, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        c[i] = a[i] + b[i];
+}
+
+int main(void)
+{
+    size_t n = experiment_size(1 << 26, 1 << 20), bytes = n * sizeof(float);
+    float *a = experiment_vector(n), *b = experiment_vector(n);
+    float *c = experiment_vector(n), *expected = experiment_vector(n);
+    float *dev_a = experiment_upload(a, n), *dev_b = experiment_upload(b, n);
+    float *dev_c = experiment_upload(c, n);
+
+    double cpu = experiment_cpu_ms([&] { cpu_add(a, b, expected, n); });
+    double kernel = experiment_time_ms([&] { vector_add_device(dev_a, dev_b, dev_c, n); });
+    double copies = experiment_time_ms([&] {
+        HANDLE_ERROR(cudaMemcpy(dev_a, a, bytes, cudaMemcpyHostToDevice));
+        HANDLE_ERROR(cudaMemcpy(dev_b, b, bytes, cudaMemcpyHostToDevice));
+        HANDLE_ERROR(cudaMemcpy(c, dev_c, bytes, cudaMemcpyDeviceToHost));
+    });
+    experiment_require(memcmp(c, expected, bytes) == 0, "vector_add_device");
+
+    printf("Adding %zu floats. GPU times are %s.\n\n", n, experiment_label());
+    print_mappings(dev_a, dev_b, dev_c, n);
+    printf("%-30s%9s%9s\n", "", "ms", "GB/s");
+    printf("%-30s%9.4f%9.1f\n", "your vector_add_device", kernel,
+           experiment_gbs(3.0 * bytes, kernel));
+    printf("%-30s%9.4f%9.1f\n", "copying a and b in, and c out", copies,
+           experiment_gbs(3.0 * bytes, copies));
+    printf("%-30s%9.4f%9.1f\n", "one CPU core (measured here)", cpu,
+           experiment_gbs(3.0 * bytes, cpu));
+    printf("\nThe kernel is %.1f times as fast as the CPU; with its copies, the GPU is %.1f times "
+           "as fast.\n",
+           cpu / kernel, cpu / (kernel + copies));
+
+    for (float *on_device : {dev_a, dev_b, dev_c})
+        HANDLE_ERROR(cudaFree(on_device));
+    for (float *on_host : {a, b, c, expected})
+        free(on_host);
+    return 0;
+}
