@@ -8,6 +8,7 @@
 # CUDA=12 or 13       install that release in the checkout, unless the machine's toolkit is one
 # CUDALAB_SETUP=conda leave the system alone, even as root
 # CUDALAB_SETUP=none  install nothing, and print the commands instead
+# CUDALAB_TOOLCHAIN=DIR keep the conda environment there, and link .toolchain to it
 set -euo pipefail
 exec >&2 # Standard output belongs to the report.
 [[ $0 != */* ]] || cd "${0%/*}"

@@ -33,6 +33,7 @@ install_debian() {
 # conda's packages cannot live under a path with spaces or the like, so such a checkout links to one.
 make_private_folder() {
     local base home=$PRIVATE
+    [ -d "$PRIVATE" ] || home=${CUDALAB_TOOLCHAIN:-$PRIVATE}
     for base in "${XDG_CACHE_HOME:-${HOME:-/}/.cache}/cudalab" "/var/tmp/cudalab-$EUID"; do
         [[ $home == *[!A-Za-z0-9/._+@-]* ]] || break
         home=$base/toolchain-$(cksum <<<"$PWD" | cut -d ' ' -f 1)
