@@ -1,0 +1,27 @@
+// about: Never frees its device memory.
+// expect: output=full safety=short method=full
+// finding: leak
+#include "book.h"
+#include "lab.h"
+
+__global__ void add(const float *a, const float *b, float *c, size_t n)
+{
+    size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        c[i] = a[i] + b[i];
+}
+
+void vector_add_device(const float *a, const float *b, float *c, size_t n)
+{
+    add<<<(n + 255) / 256, 256>>>(a, b, c, n);
+}
+
+void vector_add(const float *a, const float *b, float *c, size_t n)
+{
+    float *d;
+    cudaMalloc(&d, 3 * n * sizeof(float)); // BLAME
+    cudaMemcpy(d, a, n * sizeof(float), cudaMemcpyHostToDevice);
+    cudaMemcpy(d + n, b, n * sizeof(float), cudaMemcpyHostToDevice);
+    vector_add_device(d, d + n, d + 2 * n, n);
+    cudaMemcpy(c, d + 2 * n, n * sizeof(float), cudaMemcpyDeviceToHost);
+}

@@ -1,0 +1,36 @@
+// about: Lets each stream have the whole allowance.
+// expect: output=full safety=full method=none speed=none
+// rule: allowance
+// says: device_bytes allowed 131072
+#include "book.h"
+#include "lab.h"
+
+__global__ void add(const float *a, const float *b, float *c, size_t n)
+{
+    size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        c[i] = a[i] + b[i];
+}
+
+void vector_add_streamed(const float *a, const float *b, float *c, size_t n, size_t device_bytes)
+{
+    size_t chunk = device_bytes / (3 * sizeof(float));
+    cudaStream_t streams[2];
+    float *memory;
+    cudaMalloc(&memory, 2 * 3 * chunk * sizeof(float));
+    for (cudaStream_t &stream : streams)
+        cudaStreamCreate(&stream);
+    for (size_t at = 0, turn = 0; at < n; at += chunk, turn++) {
+        size_t length = n - at < chunk ? n - at : chunk, bytes = length * sizeof(float);
+        cudaStream_t stream = streams[turn % 2];
+        float *d = memory + turn % 2 * 3 * chunk;
+        cudaMemcpyAsync(d, a + at, bytes, cudaMemcpyHostToDevice, stream);
+        cudaMemcpyAsync(d + chunk, b + at, bytes, cudaMemcpyHostToDevice, stream);
+        add<<<(length + 255) / 256, 256, 0, stream>>>(d, d + chunk, d + 2 * chunk, length);
+        cudaMemcpyAsync(c + at, d + 2 * chunk, bytes, cudaMemcpyDeviceToHost, stream);
+    }
+    cudaDeviceSynchronize();
+    for (cudaStream_t stream : streams)
+        cudaStreamDestroy(stream);
+    cudaFree(memory);
+}
