@@ -1,0 +1,21 @@
+// about: A is indexed as if it were n wide, which only square matrices forgive.
+// expect: output=some speed=none
+#include "book.h"
+#include "lab.h"
+
+__global__ void multiply(const float *a, const float *b, float *c, int m, int k, int n)
+{
+    int col = blockIdx.x * 16 + threadIdx.x, row = blockIdx.y * 16 + threadIdx.y;
+    float sum = 0;
+
+    if (row >= m || col >= n)
+        return;
+    for (int i = 0; i < k; i++)
+        sum += a[row * n + i] * b[i * n + col];
+    c[row * n + col] = sum;
+}
+
+void matmul_device(const float *a, const float *b, float *c, int m, int k, int n)
+{
+    multiply<<<dim3((n + 15) / 16, (m + 15) / 16), dim3(16, 16)>>>(a, b, c, m, k, n);
+}

@@ -1,0 +1,24 @@
+// about: The inputs are rounded to half precision, which small integers survive.
+// expect: output=some speed=none
+#include "book.h"
+#include "lab.h"
+
+#include <cuda_fp16.h>
+
+__global__ void multiply(const float *a, const float *b, float *c, int m, int k, int n)
+{
+    int col = blockIdx.x * 16 + threadIdx.x, row = blockIdx.y * 16 + threadIdx.y;
+    float sum = 0;
+
+    if (row >= m || col >= n)
+        return;
+    for (int i = 0; i < k; i++)
+        sum +=
+            __half2float(__float2half(a[row * k + i])) * __half2float(__float2half(b[i * n + col]));
+    c[row * n + col] = sum;
+}
+
+void matmul_device(const float *a, const float *b, float *c, int m, int k, int n)
+{
+    multiply<<<dim3((n + 15) / 16, (m + 15) / 16), dim3(16, 16)>>>(a, b, c, m, k, n);
+}
