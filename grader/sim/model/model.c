@@ -1,35 +1,30 @@
 #include "sim/model/model.h"
 
-struct Model {
-    uint64_t launches;
+#include "sim/model/advice.h"
+#include "sim/model/counters.h"
+#include "sim/model/sample.h"
+
+/* Efforts are in warp instructions, or what costs about as much. */
+enum {
+    LAUNCH_BUDGET = 25000000,
+    TOTAL_EFFORT = 60000000,
+    SHAPE_EFFORT = 1000000, /* past this, a shape's launches are only run now and then */
+    MANY_LAUNCHES = 32,
 };
+static const double LAUNCH_GAP_MS = 0.0017; /* between two kernels that are already queued */
 
-Model *model_new(void)
-{
-    return g_new0(Model, 1);
-}
+/* The launches of one kernel with one grid and block. */
+typedef struct {
+    uint64_t launches, effort;
+    GHashTable *estimates; /* by the signature of their arguments */
+    const Estimate *latest;
+} Shape;
 
-void model_free(Model *model)
-{
-    g_free(model);
-}
-
-Estimate model_launch(Model *model, const Launch *launch)
-{
-    LaunchResult result = launch_run(launch);
-    double ms =
-        (double)result.instructions / launch->profile->sm_count / launch->profile->clock_khz;
-
-    model->launches++;
-    return (Estimate){.result = result,
-                      .complete = result.status != LAUNCH_OVER_BUDGET,
-                      .ms = ms,
-                      .busy_ms = ms,
-                      .counters =
-                          json_pack("{sI}", "instructions", (json_int_t)result.instructions),
-                      .lines = json_array(),
-                      .advice = json_array()};
-}
+struct Model {
+    Instruments instruments;
+    GHashTable *shapes;
+    uint64_t effort;
+};
 
 void estimate_clear(Estimate *estimate)
 {
@@ -38,4 +33,171 @@ void estimate_clear(Estimate *estimate)
     json_decref(estimate->warp);
     json_decref(estimate->advice);
     *estimate = (Estimate){0};
+}
+
+static Estimate estimate_share(const Estimate *estimate)
+{
+    json_incref(estimate->counters);
+    json_incref(estimate->lines);
+    json_incref(estimate->warp);
+    json_incref(estimate->advice);
+    return *estimate;
+}
+
+static void estimate_free(gpointer estimate)
+{
+    estimate_clear(estimate);
+    g_free(estimate);
+}
+
+static GHashTable *table_by_bytes(GDestroyNotify free_value)
+{
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                                 free_value);
+}
+
+static void shape_free(gpointer data)
+{
+    Shape *shape = data;
+
+    g_hash_table_unref(shape->estimates);
+    g_free(shape);
+}
+
+Model *model_new(void)
+{
+    Model *model = g_new(Model, 1);
+
+    *model = (Model){.instruments = {patterns_new(), history_new()},
+                     .shapes = table_by_bytes(shape_free)};
+    return model;
+}
+
+void model_free(Model *model)
+{
+    if (!model)
+        return;
+    patterns_free(model->instruments.patterns);
+    history_free(model->instruments.history);
+    g_hash_table_unref(model->shapes);
+    g_free(model);
+}
+
+static Shape *shape_of(Model *model, const Launch *launch)
+{
+    const uint64_t fields[] = {
+        (uintptr_t)launch->kernel, launch->grid.x,  launch->grid.y,  launch->grid.z,
+        launch->block.x,           launch->block.y, launch->block.z, launch->dynamic_shared_bytes};
+    g_autoptr(GBytes) key = g_bytes_new(fields, sizeof fields);
+    Shape *shape = g_hash_table_lookup(model->shapes, key);
+
+    if (!shape) {
+        shape = g_new0(Shape, 1);
+        shape->estimates = table_by_bytes(estimate_free);
+        g_hash_table_insert(model->shapes, g_steal_pointer(&key), shape);
+    }
+    return shape;
+}
+
+/* The arguments, with each pointer reduced to what bears on time: its allocation and alignment. */
+static GBytes *signature_of(const Launch *launch)
+{
+    const KernelInfo *info = kernel_info(launch->kernel);
+    uint8_t *bytes = g_malloc0(info->parameter_bytes);
+
+    for (size_t i = 0; i < info->parameter_count; i++) {
+        KernelParameter parameter = info->parameters[i];
+        uint64_t word = 0;
+
+        memcpy(bytes + parameter.offset, launch->parameters + parameter.offset, parameter.size);
+        if (parameter.size != sizeof word)
+            continue;
+        memcpy(&word, bytes + parameter.offset, sizeof word);
+        const Allocation *allocation = memory_find(launch->memory, word);
+        if (allocation && !allocation->released) {
+            word = allocation->address + word % LINE_BYTES;
+            memcpy(bytes + parameter.offset, &word, sizeof word);
+        }
+    }
+    return g_bytes_new_take(bytes, info->parameter_bytes);
+}
+
+static Estimate estimate_of(const Survey *survey, LaunchResult result, const Shape *shape)
+{
+    const Launch *launch = survey->subject->launch;
+    Timing timing = timing_of(survey);
+    double khz = launch->profile->clock_khz, work_ms = timing.cycles / khz;
+    Estimate estimate = {.result = result,
+                         .complete = result.status != LAUNCH_OVER_BUDGET,
+                         .ms = LAUNCH_GAP_MS + work_ms,
+                         .upload_ms = timing.floors[RESOURCE_UPLOAD] / khz,
+                         .download_ms = timing.floors[RESOURCE_DOWNLOAD] / khz,
+                         .counters = counters_of_launch(survey, timing.occupancy),
+                         .lines = counters_by_line(survey),
+                         .warp = counters_worst_warp(survey),
+                         .advice = advice_for(survey, &timing)};
+    double places = (double)MAX(timing.occupancy.blocks, 1) * launch->profile->sm_count;
+
+    /* Another kernel needs both a place on the SMs and what this one leaves of their resources. */
+    estimate.busy_ms = MAX(timing.spread / khz, work_ms * MIN(1, survey->working_blocks / places));
+    if (shape->launches >= MANY_LAUNCHES && work_ms < price_call(CALL_LAUNCH, 0))
+        json_array_insert_new(estimate.advice, 0, advice_on_launches(launch, 1));
+    return estimate;
+}
+
+static Estimate run(Model *model, Shape *shape, const Launch *launch)
+{
+    Subject subject = subject_of(launch);
+    Survey survey = survey_new(&subject);
+    uint64_t left = TOTAL_EFFORT - MIN(model->effort, TOTAL_EFFORT);
+    Watched watched = launch->modelling
+                          ? sample_launch(&model->instruments,
+                                          MIN(launch->budget, MIN(left, LAUNCH_BUDGET)), &survey)
+                          : watch_launch(&model->instruments, launch, false, &survey);
+    Estimate estimate = estimate_of(&survey, watched.result, shape);
+
+    model->effort += watched.effort;
+    shape->effort += watched.effort;
+    survey_clear(&survey);
+    subject_clear(&subject);
+    return estimate;
+}
+
+/* An earlier estimate that will do for this launch, or NULL. */
+static const Estimate *recall(const Shape *shape, GBytes *signature)
+{
+    bool due = (shape->launches & (shape->launches - 1)) == 0; /* at each power of two */
+
+    if (due && shape->launches >= MANY_LAUNCHES)
+        return NULL;
+    const Estimate *same = g_hash_table_lookup(shape->estimates, signature);
+    return same || due || shape->effort < SHAPE_EFFORT ? same : shape->latest;
+}
+
+Estimate model_launch(Model *model, const Launch *launch)
+{
+    Shape *shape = shape_of(model, launch);
+
+    shape->launches++;
+    if (!launch->modelling)
+        return run(model, shape, launch);
+
+    g_autoptr(GBytes) signature = signature_of(launch);
+    const Estimate *earlier = recall(shape, signature);
+    if (earlier) {
+        Estimate estimate = estimate_share(earlier);
+        estimate.repeated = true;
+        estimate.result.instructions = 0;
+        return estimate;
+    }
+
+    Estimate estimate = run(model, shape, launch);
+    if (estimate.result.status == LAUNCH_DONE || !estimate.complete) {
+        Estimate kept = estimate_share(&estimate);
+        Estimate *latest = g_memdup2(&kept, sizeof kept);
+
+        g_hash_table_replace(shape->estimates, g_steal_pointer(&signature), latest);
+        shape->latest = latest;
+    }
+    return estimate;
 }

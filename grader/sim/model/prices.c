@@ -7,16 +7,21 @@ typedef struct {
     double microseconds, gbs;
 } Price;
 
-/* Measured by bench/model/host.cu, on the host of an H100. */
+/* Measured by bench/model/micro, on the host of an H100. */
 static const Price CALLS[CALL_KINDS] = {
-    [CALL_OTHER] = {0.1, 0},        [CALL_LAUNCH] = {3.1, 0},      [CALL_ENQUEUE] = {2.5, 0},
-    [CALL_SYNC] = {4, 0},           [CALL_MALLOC] = {100, 1000},   [CALL_FREE] = {100, 1000},
-    [CALL_PIN] = {500, 3.1},        [CALL_UNPIN] = {300, 8},       [CALL_REGISTER] = {300, 10},
-    [CALL_UNREGISTER] = {200, 20},  [CALL_PROPERTIES] = {1000, 0}, [CALL_STREAM_CREATE] = {5, 0},
-    [CALL_EVENT_CREATE] = {0.5, 0}, [CALL_CONTEXT] = {301000, 0},  [CALL_THREAD] = {50, 0},
+    [CALL_OTHER] = {0.1, 0},         [CALL_LAUNCH] = {3.5, 0},
+    [CALL_ENQUEUE] = {1.8, 0},       [CALL_SYNC] = {3, 0},
+    [CALL_MALLOC] = {35, 5000},      [CALL_FREE] = {30, 3000},
+    [CALL_PIN] = {550, 2.95},        [CALL_UNPIN] = {230, 11},
+    [CALL_REGISTER] = {90, 25},      [CALL_UNREGISTER] = {60, 64},
+    [CALL_PROPERTIES] = {365, 0},    [CALL_STREAM_CREATE] = {1.8, 0},
+    [CALL_EVENT_CREATE] = {0.25, 0}, [CALL_CONTEXT] = {290000, 0},
+    [CALL_THREAD] = {100, 0},
 };
-static const double COPY_START_US = 2.5, SET_START_US = 2;
-static const double STAGING_GBS = 8.2; /* one core, between pageable and pinned memory */
+static const Price SMALL_MALLOC = {2.2, 0}; /* cut from a piece that the driver already has */
+static const size_t SMALL_BYTES = 1 << 20;
+static const double COPY_START_US = 2.7, SET_START_US = 1;
+static const double STAGING_GBS = 8.8; /* one core, between pageable and pinned memory */
 
 static double milliseconds(Price price, size_t bytes)
 {
@@ -46,5 +51,7 @@ double price_set(const DeviceProfile *profile, size_t bytes)
 
 double price_call(CallKind kind, size_t bytes)
 {
-    return milliseconds(CALLS[kind], bytes);
+    bool small = (kind == CALL_MALLOC || kind == CALL_FREE) && bytes <= SMALL_BYTES;
+
+    return milliseconds(small ? SMALL_MALLOC : CALLS[kind], bytes);
 }

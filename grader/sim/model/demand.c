@@ -1,0 +1,222 @@
+#include "sim/model/demand.h"
+
+#include <math.h>
+
+/* Measured by bench/model/micro. What L2 does is counted in the time of one sector's read. */
+static const double L2_REQUEST = 1.75, L2_STORE_PACKET = 1.85, L2_ATOMIC = 3.2;
+static const double LINK_READ_REQUEST_BYTES = 68, LINK_PARTIAL_STORE_BYTES = 100;
+static const double HOT_FLOAT_CYCLES = 3.5, HOT_INTEGER_CYCLES = 1.45;
+static const double HOT_SWAP_CYCLES = 600, HOT_UNLOCK_CYCLES = 1000; /* a round trip each */
+static const double ATTEMPT_WAVEFRONTS = 3, RIVAL_ATTEMPTS = 0.45;
+
+/* What is this small a part of L2 is taken to be there already, from the work that wrote it. */
+static const double WARM_SHARE = 0.25;
+
+/* The assembler has a warp add up its 32-bit integers before it goes to memory. */
+static bool is_aggregated(const Instruction *instruction, const Tally *tally)
+{
+    return !type_is_float(instruction->type) && type_size(instruction->type) == 4 &&
+           instruction->mode != MODE_CAS && instruction->mode != MODE_EXCH &&
+           tally->highest - tally->lowest == 4;
+}
+
+/* Shared memory has no adder for floats, so they go round a loop of compare and swap, where the
+ * block's other warps may get in first. */
+double shared_atomic_attempts(const Survey *survey, size_t at)
+{
+    const Instruction *instruction = &survey->subject->code.instructions[at];
+    const Tally *tally = &survey->tallies[at];
+    double requests = tally->sums[SUM_EXECUTIONS], pile = tally->sums[SUM_PILE] / requests;
+
+    if (!type_is_float(instruction->type) && instruction->mode != MODE_CAS)
+        return is_aggregated(instruction, tally) ? 1 : fmax(1, pile / ATTEMPT_WAVEFRONTS);
+    double places = (double)(tally->highest - tally->lowest) / type_size(instruction->type);
+    double warps = fmin(survey->subject->warps, requests / (double)survey->subject->blocks);
+    double rivals = warps * tally->sums[SUM_DISTINCT] / requests / fmax(1, places) - 1;
+    return pile * (1 + RIVAL_ATTEMPTS * fmax(0, rivals));
+}
+
+/* Atomics on one sector take turns. They are taken to spread evenly over the range they touch. */
+static double hot_spot_cycles(const Instruction *instruction, const Tally *tally, double passes)
+{
+    double sectors = ceil((double)(tally->highest - tally->lowest) / SECTOR_BYTES);
+    double each = type_is_float(instruction->type) ? HOT_FLOAT_CYCLES : HOT_INTEGER_CYCLES;
+
+    if (instruction->mode == MODE_CAS)
+        each = HOT_SWAP_CYCLES;
+    else if (instruction->mode == MODE_EXCH)
+        each = HOT_UNLOCK_CYCLES;
+    return passes / fmax(1, sectors) * each;
+}
+
+static void add_atomic(double *units, const Survey *survey, size_t at)
+{
+    const Instruction *instruction = &survey->subject->code.instructions[at];
+    const Tally *tally = &survey->tallies[at];
+    const double *sums = tally->sums;
+
+    if (sums[SUM_REQUESTS] > 0) {
+        double pile = is_aggregated(instruction, tally) ? 1 : sums[SUM_PILE] / sums[SUM_REQUESTS];
+        double passes = pile * sums[SUM_SECTORS];
+
+        units[RESOURCE_L2] += passes * (L2_ATOMIC - L2_STORE_PACKET);
+        units[RESOURCE_HOT_SPOT] += hot_spot_cycles(instruction, tally, passes);
+    } else if (sums[SUM_WAVEFRONTS] > 0) {
+        units[RESOURCE_L1] +=
+            sums[SUM_WAVEFRONTS] * (shared_atomic_attempts(survey, at) * ATTEMPT_WAVEFRONTS - 1);
+    }
+}
+
+static void add_units(Load *load, const double *units, const DeviceProfile *profile)
+{
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        if (units[resource] > 0)
+            load->cycles[resource] += units[resource] * card_cycles(profile, resource);
+}
+
+void load_add_instruction(Load *load, const Survey *survey, size_t at)
+{
+    const Lowered *lowered = &survey->subject->lowered[at];
+    const double *sums = survey->tallies[at].sums;
+    double units[RESOURCE_COUNT] = {0};
+
+    if (sums[SUM_EXECUTIONS] == 0)
+        return;
+    units[lowered->pipe] = sums[SUM_EXECUTIONS] * lowered->passes;
+    units[RESOURCE_ISSUE] = sums[SUM_EXECUTIONS] * lowered->slots;
+    units[RESOURCE_L1] += sums[SUM_L1_WAVEFRONTS] + sums[SUM_WAVEFRONTS];
+    if (is_atomic(&survey->subject->code.instructions[at]))
+        add_atomic(units, survey, at);
+    add_units(load, units, survey->subject->launch->profile);
+}
+
+/* The close-ups, scaled to the sectors that the whole launch asked for. */
+static GArray *whole_traffic(const Survey *survey)
+{
+    g_autoptr(GArray) seen = traffic_new();
+    GArray *whole = traffic_new();
+    double sectors = 0;
+
+    for (guint i = 0; i < survey->closeups->len; i++) {
+        const Closeup *closeup = &g_array_index(survey->closeups, Closeup, i);
+        traffic_add(seen, closeup->traffic, closeup->weight);
+    }
+    for (guint i = 0; i < seen->len; i++) {
+        const Ages *ages = g_array_index(seen, Traffic, i).ages;
+        sectors += ages_total(&ages[AGES_SECTORS]) + ages_total(&ages[AGES_STORED]);
+    }
+    if (sectors > 0)
+        traffic_add(whole, seen, survey_sum(survey, SUM_SECTORS) / sectors);
+    return whole;
+}
+
+/* Each block's first touch of a piece counts as new, but blocks cannot touch more than there is:
+ * beyond that they are sharing, and L2 serves all but one. */
+static double distinct_bytes(const Traffic *traffic, AgesKind kind, double piece)
+{
+    return fmin(traffic->ages[kind].at[AGE_NEVER] * piece, (double)traffic->allocation->size);
+}
+
+/* How many times over the distinct bytes are moved, because L2 let them go between two uses. */
+static double refetches(const Ages *ages, double horizon)
+{
+    return ages->at[AGE_NEVER] > 0 ? ages_misses(ages, horizon) / ages->at[AGE_NEVER] - 1 : 0;
+}
+
+static void find_horizons(Demand *demand, const Subject *subject, double resident, double running,
+                          double *l2_horizon)
+{
+    const Launch *launch = subject->launch;
+    size_t shared = kernel_info(launch->kernel)->static_shared_bytes + launch->dynamic_shared_bytes;
+    double l1_lines = card_l1_lines(launch->profile, (size_t)resident * shared);
+    double l2_lines = (double)launch->profile->l2_bytes / LINE_BYTES, footprint = 0;
+    Ages lines = {0};
+
+    for (guint i = 0; i < demand->traffic->len; i++) {
+        const Traffic *traffic = &g_array_index(demand->traffic, Traffic, i);
+
+        footprint += distinct_bytes(traffic, AGES_LINES, LINE_BYTES) / LINE_BYTES;
+        for (int bucket = 0; bucket < AGE_BUCKETS; bucket++)
+            lines.at[bucket] += traffic->ages[AGES_LINES].at[bucket];
+    }
+    demand->l1_horizon = *l2_horizon = INFINITY;
+    if (footprint == 0)
+        return;
+    demand->l1_horizon = cache_horizon(&lines, l1_lines / (resident * subject->warps));
+    if (footprint > l2_lines) {
+        double sharers = fmin(running, lines.at[AGE_NEVER] / footprint);
+        *l2_horizon = cache_horizon(&lines, l2_lines * sharers / (running * subject->warps));
+    }
+}
+
+/* A sector that is written only in part must be read first. */
+static double dram_store_bytes(const Traffic *traffic, double l2_horizon)
+{
+    double bytes = distinct_bytes(traffic, AGES_STORED, SECTOR_BYTES);
+    double unfinished = traffic->stored_bytes < 0.9 * bytes ? bytes : 0;
+    double rewritten =
+        fmin(traffic->stored_bytes, distinct_bytes(traffic, AGES_PAIRS, 2 * SECTOR_BYTES));
+
+    return fmax(bytes, rewritten) * (1 + 2 * refetches(&traffic->ages[AGES_STORED], l2_horizon)) +
+           unfinished;
+}
+
+/* Returns the latency of a load that misses L1. */
+static double add_traffic(double *units, const Traffic *traffic, const DeviceProfile *profile,
+                          double l1_horizon, double l2_horizon)
+{
+    const Ages *ages = traffic->ages;
+    double sectors = ages_misses(&ages[AGES_SECTORS], l1_horizon);
+    double requests = ages_misses(&ages[AGES_REQUESTS], l1_horizon);
+    double stored = ages_total(&ages[AGES_STORED]), packets = stored + traffic->partial_lines;
+    double fetched = distinct_bytes(traffic, AGES_PAIRS, 2 * SECTOR_BYTES) *
+                     (1 + refetches(&ages[AGES_PAIRS], l2_horizon));
+
+    units[RESOURCE_L1] += requests; /* filling a line takes a pass too */
+    units[RESOURCE_PORT] += requests + packets;
+    units[RESOURCE_L2] += fmax(sectors, requests * L2_REQUEST) + packets * L2_STORE_PACKET;
+    if (traffic->allocation->kind == MEMORY_PINNED && !profile->integrated) {
+        units[RESOURCE_UPLOAD] += fmax(sectors * SECTOR_BYTES, requests * LINK_READ_REQUEST_BYTES);
+        units[RESOURCE_DOWNLOAD] += (stored - traffic->partial_sectors) * SECTOR_BYTES +
+                                    traffic->partial_sectors * LINK_PARTIAL_STORE_BYTES;
+        return LATENCY_LINK;
+    }
+    if ((double)traffic->allocation->size <= WARM_SHARE * (double)profile->l2_bytes)
+        return LATENCY_L2;
+    units[RESOURCE_DRAM] += fetched + dram_store_bytes(traffic, l2_horizon);
+    double from_dram = sectors > 0 ? fmin(1, fetched / (sectors * SECTOR_BYTES)) : 0;
+    return LATENCY_L2 + from_dram * (LATENCY_DRAM - LATENCY_L2);
+}
+
+Demand demand_of(const Survey *survey, double resident, double running)
+{
+    const Subject *subject = survey->subject;
+    const DeviceProfile *profile = subject->launch->profile;
+    Demand demand = {.traffic = whole_traffic(survey)};
+    double units[RESOURCE_COUNT] = {[RESOURCE_DISPATCH] = survey->working_blocks};
+    double l2_horizon = 0;
+
+    for (size_t i = 0; i < subject->code.count; i++)
+        load_add_instruction(&demand.load, survey, i);
+    find_horizons(&demand, subject, resident, running, &l2_horizon);
+    demand.miss_latencies = g_new(double, demand.traffic->len + 1);
+    for (guint i = 0; i < demand.traffic->len; i++)
+        demand.miss_latencies[i] = add_traffic(units, &g_array_index(demand.traffic, Traffic, i),
+                                               profile, demand.l1_horizon, l2_horizon);
+    add_units(&demand.load, units, profile);
+    return demand;
+}
+
+void demand_clear(Demand *demand)
+{
+    g_array_unref(demand->traffic);
+    g_free(demand->miss_latencies);
+}
+
+double demand_miss_latency(const Demand *demand, const Allocation *allocation)
+{
+    for (guint i = 0; i < demand->traffic->len; i++)
+        if (g_array_index(demand->traffic, Traffic, i).allocation == allocation)
+            return demand->miss_latencies[i];
+    return LATENCY_L2;
+}

@@ -1,0 +1,19 @@
+/* Follows one block closely: each warp's trail, and the ages of what it touches. */
+#pragma once
+
+#include "sim/model/survey.h"
+
+typedef struct Follower Follower;
+
+/* It notes at most `limit` strides and loads of each warp. With `skipping`, long loops are cut. */
+Follower *follower_new(const Subject *subject, History *history, uint32_t limit, bool skipping);
+
+/* Both return the weight of what they were given. */
+double follower_stride(Follower *follower, const Stride *stride);
+double follower_access(Follower *follower, const Access *access, const Pattern *pattern);
+
+/* See skipper_guessed. */
+bool follower_guessed(const Follower *follower);
+
+/* Frees the follower. */
+Closeup follower_finish(Follower *follower);

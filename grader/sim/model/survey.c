@@ -1,0 +1,83 @@
+#include "sim/model/survey.h"
+
+Subject subject_of(const Launch *launch)
+{
+    KernelCode code = kernel_code(launch->kernel);
+    uint32_t threads = launch->block.x * launch->block.y * launch->block.z;
+
+    return (Subject){.launch = launch,
+                     .code = code,
+                     .lowered = lower(code),
+                     .loops = loops_new(code),
+                     .blocks = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
+                     .threads = threads,
+                     .warps = (threads + WARP_SIZE - 1) / WARP_SIZE};
+}
+
+void subject_clear(Subject *subject)
+{
+    g_free(subject->lowered);
+    loops_free(subject->loops);
+}
+
+void trail_clear(Trail *trail)
+{
+    g_clear_pointer(&trail->legs, g_array_unref);
+    g_clear_pointer(&trail->fetches, g_array_unref);
+}
+
+Survey survey_new(const Subject *subject)
+{
+    return (Survey){.subject = subject,
+                    .tallies = g_new0(Tally, subject->code.count + 1),
+                    .closeups = g_array_new(FALSE, FALSE, sizeof(Closeup))};
+}
+
+void survey_clear(Survey *survey)
+{
+    for (guint i = 0; i < survey->closeups->len; i++) {
+        Closeup *closeup = &g_array_index(survey->closeups, Closeup, i);
+        trail_clear(&closeup->trail);
+        g_array_unref(closeup->traffic);
+    }
+    g_array_unref(survey->closeups);
+    g_free(survey->tallies);
+}
+
+static void add_tally(Tally *sum, const Tally *tally, double weight)
+{
+    for (int kind = 0; kind < SUM_KINDS; kind++)
+        sum->sums[kind] += weight * tally->sums[kind];
+    if (tally->waste > sum->waste) {
+        sum->waste = tally->waste;
+        sum->gap = tally->gap;
+    }
+    if (tally->highest) {
+        sum->lowest = sum->highest ? MIN(sum->lowest, tally->lowest) : tally->lowest;
+        sum->highest = MAX(sum->highest, tally->highest);
+    }
+}
+
+void survey_absorb(Survey *survey, Survey *part, double weight)
+{
+    for (size_t i = 0; i < survey->subject->code.count; i++)
+        add_tally(&survey->tallies[i], &part->tallies[i], weight);
+    survey->loading_threads += weight * part->loading_threads;
+    survey->loading_warps += weight * part->loading_warps;
+    survey->working_blocks += weight * part->working_blocks;
+    if (part->worst.rank > survey->worst.rank)
+        survey->worst = part->worst;
+    for (guint i = 0; i < part->closeups->len; i++)
+        g_array_index(part->closeups, Closeup, i).weight *= weight;
+    g_array_append_vals(survey->closeups, part->closeups->data, part->closeups->len);
+    g_array_set_size(part->closeups, 0);
+}
+
+double survey_sum(const Survey *survey, SumKind kind)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < survey->subject->code.count; i++)
+        sum += survey->tallies[i].sums[kind];
+    return sum;
+}

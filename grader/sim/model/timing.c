@@ -1,0 +1,156 @@
+#include "sim/model/timing.h"
+
+#include "sim/model/path.h"
+
+#include <math.h>
+
+/* Where latency and a queue would each take about as long, they do not hide each other perfectly.
+ * This norm of the two follows the measured curve of bandwidth against loads in flight. */
+static const double NORM = 3;
+
+/* An SM's pipes work side by side more smoothly than that. */
+static const double PIPE_NORM = 4;
+
+/* The average block that has work to do. */
+typedef struct {
+    double alone; /* its cycles on an idle card */
+    double sm;    /* the cycles for which it fills an SM */
+    double card;  /* and the busiest resource that the SMs share */
+} BlockCost;
+
+static double sm_cycles(const Load *load)
+{
+    double sum = 0;
+
+    /* Every instruction is issued, so the plain pipes only matter when they are slower than that.
+     */
+    double issue = fmax(load->cycles[RESOURCE_ISSUE],
+                        fmax(load->cycles[RESOURCE_FLOAT], load->cycles[RESOURCE_LOGIC]));
+    for (Resource resource = RESOURCE_DOUBLE; resource < SM_RESOURCES; resource++)
+        sum += pow(load->cycles[resource], PIPE_NORM);
+    return pow(sum + pow(issue, PIPE_NORM), 1 / PIPE_NORM);
+}
+
+static double card_cycles_of(const Load *load)
+{
+    double most = 0;
+
+    for (Resource resource = SM_RESOURCES; resource < RESOURCE_COUNT; resource++)
+        most = fmax(most, load->cycles[resource]);
+    return most;
+}
+
+/* A lone block overlaps its warps within a phase, but not one phase with another. */
+static double cycles_alone(const Survey *survey, const Path *path, double blocks)
+{
+    size_t count = survey->subject->code.count;
+    double cycles = 0;
+
+    for (size_t phase = 0; phase <= count; phase++) {
+        Load load = {0};
+
+        if (path->cycles[phase] == 0)
+            continue;
+        for (size_t i = 0; i < count; i++)
+            if (path->phase_of[i] == phase)
+                load_add_instruction(&load, survey, i);
+        cycles +=
+            pow(pow(path->cycles[phase], NORM) + pow(sm_cycles(&load) / blocks, NORM), 1 / NORM);
+    }
+    return cycles;
+}
+
+/* Of `blocks` that run at once, `each` of them on the fullest SM. */
+static double wave_cycles(const BlockCost *cost, double each, double blocks)
+{
+    double own = fmax(cost->alone, cost->sm);
+    double others = pow(each * cost->sm, NORM) - pow(cost->sm, NORM);
+
+    return pow(pow(own, NORM) + others + pow(blocks * cost->card, NORM), 1 / NORM);
+}
+
+static double grid_cycles(const BlockCost *cost, double blocks, double resident, int sms)
+{
+    double waves = floor(blocks / (resident * sms)), rest = blocks - waves * resident * sms;
+
+    return waves * wave_cycles(cost, resident, resident * sms) +
+           (rest >= 0.5 ? wave_cycles(cost, ceil(rest / sms), rest) : 0);
+}
+
+/* Replays the close-ups into the path of an average working block. Returns the longest of them. */
+static double replay_closeups(Path *path, const Survey *survey, const Demand *demand, double blocks)
+{
+    double instructions = 0, longest = 0;
+    bool any_work = survey->working_blocks > 0;
+
+    for (guint i = 0; i < survey->closeups->len; i++) {
+        const Closeup *closeup = &g_array_index(survey->closeups, Closeup, i);
+        instructions += closeup->weight * closeup->instructions;
+    }
+    for (guint i = 0; i < survey->closeups->len && instructions > 0; i++) {
+        const Closeup *closeup = &g_array_index(survey->closeups, Closeup, i);
+        double scale = survey_sum(survey, SUM_EXECUTIONS) / instructions;
+
+        if (closeup->traffic->len > 0 || !any_work)
+            longest = fmax(longest, path_add(path, survey, demand, &closeup->trail,
+                                             closeup->weight * scale / blocks));
+    }
+    return longest;
+}
+
+/* Blocks that find nothing to do still have to be started. */
+static double idle_cycles(const Subject *subject, double blocks, double resident)
+{
+    const DeviceProfile *profile = subject->launch->profile;
+    double turnover = LATENCY_TURNOVER + LATENCY_A_WARP * subject->warps;
+
+    return blocks *
+           fmax(card_cycles(profile, RESOURCE_DISPATCH), turnover / (resident * profile->sm_count));
+}
+
+static Occupancy occupancy_of_launch(const Subject *subject)
+{
+    const Launch *launch = subject->launch;
+
+    return occupancy_of(launch->profile, (int)subject->threads, launch->registers,
+                        kernel_info(launch->kernel)->static_shared_bytes +
+                            launch->dynamic_shared_bytes);
+}
+
+static void find_floors(Timing *timing, const Load *load, double blocks, int sms)
+{
+    double fullest = ceil(blocks / sms) / blocks;
+
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        timing->floors[resource] = load->cycles[resource] * (resource < SM_RESOURCES ? fullest : 1);
+    timing->spread = fmax(sm_cycles(load) / sms, card_cycles_of(load));
+}
+
+Timing timing_of(const Survey *survey)
+{
+    const Subject *subject = survey->subject;
+    int sms = subject->launch->profile->sm_count;
+    double blocks =
+        survey->working_blocks > 0 ? round(survey->working_blocks) : (double)subject->blocks;
+    Timing timing = {.occupancy = occupancy_of_launch(subject)};
+    double room = MAX(timing.occupancy.blocks, 1), latency = 0;
+
+    timing.resident = fmin(room, ceil(blocks / sms));
+    Demand demand = demand_of(survey, timing.resident, fmin(blocks, room * sms));
+    Path path = path_new(subject->code);
+    double longest = replay_closeups(&path, survey, &demand, blocks);
+    BlockCost cost = {.alone = cycles_alone(survey, &path, blocks),
+                      .sm = sm_cycles(&demand.load) / blocks,
+                      .card = card_cycles_of(&demand.load) / blocks};
+    double idle = idle_cycles(subject, (double)subject->blocks - blocks, room);
+
+    timing.cycles = fmax(longest, grid_cycles(&cost, blocks, room, sms) + idle);
+    find_floors(&timing, &demand.load, blocks, sms);
+    timing.floors[RESOURCE_DISPATCH] += idle;
+    for (size_t phase = 0; phase <= subject->code.count; phase++)
+        latency += path.cycles[phase];
+    timing.memory_wait = latency > 0 ? path.memory_wait / latency : 0;
+    path_clear(&path);
+    demand_clear(&demand);
+    return timing;
+}

@@ -1,0 +1,16 @@
+/* A launch's time, from its demands and its latency. */
+#pragma once
+
+#include "sim/model/demand.h"
+#include "sim/model/occupancy.h"
+
+typedef struct {
+    Occupancy occupancy;
+    double resident;               /* blocks on an SM at a time, as far as the grid has them */
+    double cycles;                 /* from the first block's start to the last one's end */
+    double floors[RESOURCE_COUNT]; /* what it would take if only this resource held it up */
+    double spread;                 /* ... if its work were spread over every SM, with no latency */
+    double memory_wait;            /* the share of a lone block's time that is spent on loads */
+} Timing;
+
+Timing timing_of(const Survey *survey);

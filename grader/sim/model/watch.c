@@ -1,0 +1,232 @@
+#include "sim/model/watch.h"
+
+#include "sim/model/follow.h"
+
+enum {
+    CHECKING_LIMIT = 1 << 10, /* on the notes of each warp that is followed */
+    MODELLING_LIMIT = 1 << 15,
+    SET_UP_EFFORT = 1000,
+};
+
+typedef struct {
+    uint64_t index;
+    uint32_t loading[WARP_SIZE]; /* by warp, the lanes that have read global memory */
+    bool working;
+} Block;
+
+typedef struct {
+    Observer observer;
+    const Instruments *instruments;
+    const Launch *launch;
+    Survey *survey;
+    GHashTable *blocks; /* those under way, by index */
+    Block *recent;
+    Follower *follower; /* NULL when no block is being followed */
+    uint64_t followed;
+    bool skipping;
+    Watched watched;
+} Watch;
+
+static Block *block_at(Watch *watch, uint64_t index)
+{
+    if (!watch->recent || watch->recent->index != index)
+        watch->recent = g_hash_table_lookup(watch->blocks, &index);
+    return watch->recent;
+}
+
+/* The executor counts each execution once; this adds what a stride stands for beyond itself. */
+static void on_stride(Observer *observer, const Stride *stride)
+{
+    Watch *watch = (Watch *)observer;
+    Tally *tallies = watch->survey->tallies;
+
+    if (!watch->follower || stride->block != watch->followed)
+        return;
+    double extra = follower_stride(watch->follower, stride) - 1;
+    if (extra == 0)
+        return;
+    double lanes = extra * __builtin_popcount(stride->lanes);
+    for (uint32_t i = stride->first; i <= stride->last; i++) {
+        tallies[i].sums[SUM_EXECUTIONS] += extra;
+        tallies[i].sums[SUM_LANES] += lanes;
+    }
+    if (stride->taken && stride->taken != stride->lanes)
+        tallies[stride->last].sums[SUM_DIVERGENT] += extra;
+}
+
+static void on_block_begin(Observer *observer, uint64_t index)
+{
+    Watch *watch = (Watch *)observer;
+    const Subject *subject = watch->survey->subject;
+    bool modelling = watch->launch->modelling;
+
+    watch->recent = g_new0(Block, 1);
+    watch->recent->index = index;
+    g_hash_table_insert(watch->blocks, &watch->recent->index, watch->recent);
+    if (!watch->follower && (modelling || index == 0 || index == subject->blocks / 2)) {
+        watch->follower =
+            follower_new(subject, watch->instruments->history,
+                         modelling ? MODELLING_LIMIT : CHECKING_LIMIT, watch->skipping);
+        watch->followed = index;
+        observer->on_stride = on_stride;
+    }
+}
+
+static void note_waste(Tally *tally, const Pattern *pattern, uint32_t waste)
+{
+    if (waste > tally->waste) {
+        tally->waste = waste;
+        tally->gap = pattern->gap;
+    }
+}
+
+/* Among equals, a load is more telling than a store, and a full warp than a lone thread. */
+static void note_worst(WorstAccess *worst, const Access *access, const Pattern *pattern)
+{
+    uint32_t waste = pattern->sectors - pattern->ideal_sectors;
+    uint32_t rank = waste << 8 | pattern->lanes << 1 | (access->kind == ACCESS_LOAD);
+
+    if (rank < worst->rank || (rank == worst->rank && access->instruction >= worst->instruction))
+        return;
+    *worst = (WorstAccess){.lanes = access->lanes,
+                           .instruction = access->instruction,
+                           .size = access->size,
+                           .rank = rank,
+                           .store = access->kind != ACCESS_LOAD};
+    FOR_EACH_LANE (lane, access->lanes)
+        worst->addresses[lane] = access->addresses[lane];
+}
+
+static void tally_global(Watch *watch, const Access *access, const Pattern *pattern, double weight)
+{
+    Tally *tally = &watch->survey->tallies[access->instruction];
+    Block *block = block_at(watch, access->block);
+
+    tally->sums[SUM_REQUESTS] += access->continued ? 0 : weight;
+    tally->sums[SUM_THREADS] += weight * pattern->lanes;
+    tally->sums[SUM_BYTES] += weight * (pattern->lanes * access->size);
+    tally->sums[SUM_SECTORS] += weight * pattern->sectors;
+    tally->sums[SUM_IDEAL_SECTORS] += weight * pattern->ideal_sectors;
+    tally->sums[SUM_L1_WAVEFRONTS] += weight * pattern->wavefronts;
+    note_waste(tally, pattern, pattern->sectors - pattern->ideal_sectors);
+    note_worst(&watch->survey->worst, access, pattern);
+    block->working = true;
+    if (access->kind == ACCESS_LOAD)
+        block->loading[access->warp] |= access->lanes;
+    watch->watched.effort += pattern->line_count;
+}
+
+static void tally_shared(Tally *tally, const Pattern *pattern, double weight)
+{
+    tally->sums[SUM_WAVEFRONTS] += weight * pattern->wavefronts;
+    tally->sums[SUM_IDEAL_WAVEFRONTS] += weight * pattern->ideal_wavefronts;
+    note_waste(tally, pattern, pattern->wavefronts - pattern->ideal_wavefronts);
+}
+
+static void tally_atomic(Tally *tally, const Access *access, const Pattern *pattern, double weight)
+{
+    uint64_t first = access_first_address(access);
+    uint64_t lowest = first + pattern->lowest, end = first + pattern->highest + access->size;
+
+    tally->sums[SUM_PILE] += weight * pattern->pile;
+    tally->sums[SUM_DISTINCT] += weight * pattern->distinct;
+    tally->lowest = tally->highest ? MIN(tally->lowest, lowest) : lowest;
+    tally->highest = MAX(tally->highest, end);
+}
+
+static void on_access(Observer *observer, const Access *access)
+{
+    Watch *watch = (Watch *)observer;
+    const Lowered *lowered = &watch->survey->subject->lowered[access->instruction];
+    Tally *tally = &watch->survey->tallies[access->instruction];
+    const Pattern *pattern = NULL;
+    double weight = 1;
+
+    if (!lowered->joined && access->space != SPACE_LOCAL)
+        pattern =
+            pattern_of(watch->instruments->patterns, access, MAX(access->size, lowered->width));
+    if (watch->follower && access->block == watch->followed)
+        weight = follower_access(watch->follower, access, pattern);
+
+    if (access->space == SPACE_SHARED)
+        tally->sums[SUM_SHARED_THREADS] +=
+            weight * (access->lanes == UINT32_MAX ? WARP_SIZE : __builtin_popcount(access->lanes));
+    if (access->space == SPACE_LOCAL) {
+        tally->sums[SUM_LOCAL_REQUESTS] += weight;
+        tally->sums[SUM_L1_WAVEFRONTS] += weight * MAX(1.0, (double)access->size / BANK_BYTES);
+    }
+    if (!pattern)
+        return;
+    if (access->space == SPACE_GLOBAL)
+        tally_global(watch, access, pattern, weight);
+    else if (access->space == SPACE_SHARED)
+        tally_shared(tally, pattern, weight);
+    else /* One constant is an operand, but different ones are fetched in turn. */
+        tally->sums[SUM_L1_WAVEFRONTS] += weight * (pattern->distinct - 1);
+    if (access->kind == ACCESS_ATOMIC)
+        tally_atomic(tally, access, pattern, weight);
+}
+
+static void close_block(Watch *watch, const Block *block)
+{
+    Survey *survey = watch->survey;
+
+    survey->working_blocks += block->working;
+    for (uint32_t warp = 0; warp < survey->subject->warps; warp++) {
+        survey->loading_threads += __builtin_popcount(block->loading[warp]);
+        survey->loading_warps += block->loading[warp] != 0;
+    }
+    if (watch->follower && block->index == watch->followed) {
+        watch->watched.guessed |= follower_guessed(watch->follower);
+        Closeup closeup = follower_finish(g_steal_pointer(&watch->follower));
+        g_array_append_val(survey->closeups, closeup);
+        watch->observer.on_stride = NULL;
+    }
+}
+
+static void on_block_end(Observer *observer, uint64_t index)
+{
+    Watch *watch = (Watch *)observer;
+
+    close_block(watch, block_at(watch, index));
+    watch->recent = NULL;
+    g_hash_table_remove(watch->blocks, &index);
+}
+
+static void on_end(Observer *observer, const InstructionCount *counts)
+{
+    Survey *survey = ((Watch *)observer)->survey;
+
+    for (size_t i = 0; i < survey->subject->code.count; i++) {
+        survey->tallies[i].sums[SUM_EXECUTIONS] += (double)counts[i].executions;
+        survey->tallies[i].sums[SUM_LANES] += (double)counts[i].lanes;
+        survey->tallies[i].sums[SUM_DIVERGENT] += (double)counts[i].divergent;
+    }
+}
+
+Watched watch_launch(const Instruments *instruments, const Launch *launch, bool skipping,
+                     Survey *survey)
+{
+    g_autoptr(GHashTable) blocks = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+    Watch watch = {.observer = {.on_block_begin = on_block_begin,
+                                .on_stride = launch->modelling ? on_stride : NULL,
+                                .on_access = on_access,
+                                .on_block_end = on_block_end,
+                                .on_end = on_end},
+                   .instruments = instruments,
+                   .launch = launch,
+                   .survey = survey,
+                   .blocks = blocks,
+                   .skipping = skipping};
+    Launch watched = *launch;
+    GHashTableIter cut_short;
+    gpointer block = NULL;
+
+    watched.observer = &watch.observer;
+    watch.watched.result = launch_run(&watched);
+    watch.watched.effort += SET_UP_EFFORT + watch.watched.result.instructions;
+    g_hash_table_iter_init(&cut_short, blocks);
+    while (g_hash_table_iter_next(&cut_short, NULL, &block))
+        close_block(&watch, block);
+    return watch.watched;
+}
