@@ -95,7 +95,7 @@ Race sgemm_race(const char *title, int m, int k, int n, double target)
                        {"3 register tiles", step(sgemm_step<3>)},
                        {"4 float4", step(sgemm_step<4>)},
                        {"5 asynchronous copies", step(sgemm_step<5>)},
-                       {"6 more cells a thread", step(sgemm_step<6>)},
-                       {"7 reading ahead", step(sgemm_step<7>), target}};
+                       {"6 reading ahead", step(sgemm_step<6>)},
+                       {"7 more cells a thread", step(sgemm_step<7>), target}};
     return race;
 }

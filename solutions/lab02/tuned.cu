@@ -6,7 +6,7 @@
 #include "book.h"
 #include "lab.h"
 
-#define THREADS 1024
+#define THREADS 768 /* measured best on an H100, by less than 1% */
 
 /* cudaMalloc's pointers are aligned for float4. */
 __global__ void add_fours(const float *__restrict__ a, const float *__restrict__ b,

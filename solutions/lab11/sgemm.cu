@@ -1,8 +1,8 @@
 /* Lab 11: from the naive kernel to cuBLAS's speed in plain fp32, one idea a step.
  *
  *   1  a thread for each cell            5  copies that run during the arithmetic
- *   2  tiles in shared memory            6  more cells a thread
- *   3  a square of cells a thread        7  reading ahead into registers
+ *   2  tiles in shared memory            6  reading ahead into registers
+ *   3  a square of cells a thread        7  more cells a thread
  *   4  four floats at a time
  *
  * Every step is right for any shape. STEP picks the one that answers the lab, and `make bench`
@@ -120,15 +120,7 @@ __global__ void __launch_bounds__(SIDE *SIDE, 2) sgemm_3_register_tiles(Product 
 /* ---- The parts that steps 4 to 7 are built from. Their loops are all unrolled: an array stays
  * in registers only while every index into it is a constant. ---- */
 
-/* How well the matrices suit the tiles. Each fit gets its own copy of a kernel, so that none pays
- * for a guard that it does not need. */
-enum Fit {
-    WHOLE_TILES,   /* nothing hangs over an edge */
-    WHOLE_FLOAT4S, /* n divides by 4, so the rows of B and C are aligned for float4 */
-    RAGGED
-};
-
-/* A block's tile of C, and how much of k it takes in at once. */
+/* A block's tile of C, and how much of k it takes in at once. These measured best on an H100. */
 constexpr int TILE_ROWS = 128, TILE_COLS = 128, DEPTH = 16;
 
 /* A warp's threads stand in 4 rows of 8, and a thread has 8 rows of cells. */
@@ -148,80 +140,96 @@ struct __align__(16) Tiles
     float b[DEPTH][TILE_COLS];
 };
 
-/* One thread's share of copying the tiles of A and B, a pair at a time along k. A pair is copied
- * in PIECES parts, in order. The pointers walk on after each, which costs less than working out
- * every address afresh. */
-template <Fit FIT, int THREADS, bool ASYNC> struct Copier {
-    /* Threads to a row of each tile; rows of each tile in a piece; and the count of pieces. */
+/* A tile that would hang over C's edge is moved back inside, and overlaps its neighbour. Then no
+ * copy needs a guard for its row or column. C must be at least one tile each way. */
+__device__ inline Place inner_corner(const Product &p)
+{
+    Place tile = tile_corner(p, TILE_ROWS, TILE_COLS);
+
+    return {min(tile.row, p.m - TILE_ROWS), min(tile.col, p.n - TILE_COLS)};
+}
+
+/* One thread's share of copying the tiles of A and B, a pair at a time along k. Unit is float4
+ * when B's rows are aligned for it, and float otherwise. Its pointers walk along k too,
+ * which costs less than working out every address afresh. */
+template <typename Unit, int THREADS, bool ASYNC> struct Copier {
+    /* Threads to a row of each tile; rows of each tile in a piece; and the pieces in a pair. */
     static constexpr int A_ACROSS = 8, B_ACROSS = TILE_COLS / 4;
     static constexpr int A_ROWS = THREADS / A_ACROSS, B_ROWS = THREADS / B_ACROSS;
     static constexpr int A_PIECES = TILE_ROWS / A_ROWS, PIECES = A_PIECES + DEPTH / B_ROWS;
+    static constexpr int UNIT = sizeof(Unit) / sizeof(float);
 
-    const int k, n;
+    const int n;
+    const int padding;      /* terms that k lacks to fill its last pair of tiles */
     const Place in_a, in_b; /* of this thread's first float, within each tile */
-    const float *a, *b;
-    int rows_left, cols_left, terms_left;
+    const float *a[A_PIECES], *b;
 
     __device__ Copier(const Product &p, Place tile, int thread)
-        : k(p.k),
-          n(p.n), in_a{thread / A_ACROSS, thread % A_ACROSS}, in_b{thread / B_ACROSS,
-                                                                   thread % B_ACROSS *
-                                                                       (FIT == RAGGED ? 1 : 4)},
-          a(p.a + (size_t)(tile.row + in_a.row) * k + in_a.col),
-          b(p.b + (size_t)in_b.row * n + tile.col + in_b.col), rows_left(p.m - tile.row - in_a.row),
-          cols_left(n - tile.col - in_b.col), terms_left(k)
+        : n(p.n),
+          padding(DEPTH - 1 - (p.k - 1) % DEPTH), in_a{thread / A_ACROSS, thread % A_ACROSS},
+          in_b{thread / B_ACROSS, thread % B_ACROSS * UNIT}
     {
+        const float *top = p.a + (ptrdiff_t)(tile.row + in_a.row) * p.k + (in_a.col - padding);
+
+        b = p.b + (ptrdiff_t)(in_b.row - padding) * n + tile.col + in_b.col;
+        for (int piece = 0; piece < A_PIECES; piece++)
+            a[piece] = top + (size_t)piece * A_ROWS * p.k;
     }
 
-    /* Copies a float or a float4, or stores zeros if it lies outside its matrix. */
-    template <typename Unit> __device__ static void copy(float *to, const float *from, bool inside)
+    template <typename T> __device__ static void copy(float *to, const float *from, bool zero)
     {
-        if (FIT != WHOLE_TILES && !inside)
-            *(Unit *)to = Unit{};
+        if (zero)
+            *(T *)to = T{};
         else if (ASYNC)
-            __pipeline_memcpy_async(to, from, sizeof(Unit));
+            __pipeline_memcpy_async(to, from, sizeof(T));
         else
-            *(Unit *)to = *(const Unit *)from;
+            *(T *)to = *(const T *)from;
     }
 
-    __device__ void copy_a(Tiles &to, int row)
+    /* Pieces go in order. The first `zeros` terms of the tiles are filled with 0, not copied. */
+    __device__ void copy_piece(Tiles &to, int piece, int zeros = 0)
     {
+        if (piece < A_PIECES) {
 #pragma unroll
-        for (int i = 0; i < DEPTH; i += A_ACROSS)
-            copy<float>(&to.a[in_a.col + i][in_a.row + row], a + i,
-                        row < rows_left && in_a.col + i < terms_left);
-        a += (size_t)A_ROWS * k;
-    }
-
-    __device__ void copy_b(Tiles &to, int i)
-    {
-        float *first = &to.b[in_b.row + i][in_b.col];
-        bool in_k = in_b.row + i < terms_left;
-
-        if (FIT == RAGGED) {
-#pragma unroll
-            for (int col = 0; col < TILE_COLS; col += B_ACROSS)
-                copy<float>(first + col, b + col, in_k && col < cols_left);
+            for (int i = 0; i < DEPTH; i += A_ACROSS)
+                copy<float>(&to.a[in_a.col + i][in_a.row + piece * A_ROWS], a[piece] + i,
+                            zeros && in_a.col + i < zeros);
+            a[piece] += DEPTH;
         } else {
-            copy<float4>(first, b, in_k && cols_left > 0);
+            int i = in_b.row + (piece - A_PIECES) * B_ROWS;
+
+#pragma unroll
+            for (int col = 0; col < TILE_COLS; col += B_ACROSS * UNIT)
+                copy<Unit>(&to.b[i][in_b.col + col], b + col, zeros && i < zeros);
+            b += (ptrdiff_t)B_ROWS * n;
         }
-        b += (size_t)B_ROWS * n;
     }
 
-    __device__ void copy_pieces(Tiles &to, int first = 0, int end = PIECES)
+    __device__ void copy_pair(Tiles &to, int zeros = 0)
     {
 #pragma unroll
-        for (int piece = first; piece < end; piece++)
-            if (piece < A_PIECES)
-                copy_a(to, piece * A_ROWS);
-            else
-                copy_b(to, (piece - A_PIECES) * B_ROWS);
-        if (end == PIECES) {
-            a += DEPTH - (ptrdiff_t)TILE_ROWS * k; /* Back to the top, and on along k. */
-            terms_left -= DEPTH;
-        }
+        for (int piece = 0; piece < PIECES; piece++)
+            copy_piece(to, piece, zeros);
+    }
+
+    /* The padding goes at the start of the first pair, so that no later pair needs a guard. */
+    __device__ void copy_first_pair(Tiles &to)
+    {
+        copy_pair(to, padding);
     }
 };
+
+__device__ inline void store_unit(float *to, const float *sums)
+{
+    *to = sums[0];
+}
+
+/* A float4 is stored from four adjacent registers. Adding 0 copies the sums there, which leaves
+ * the compiler free to keep them wherever the inner loop runs best. */
+__device__ inline void store_unit(float4 *to, const float *sums)
+{
+    *to = make_float4(sums[0] + 0, sums[1] + 0, sums[2] + 0, sums[3] + 0);
+}
 
 /* A thread's cells of C. They come in 4 x 4 squares, interleaved with the other lanes' squares,
  * so that a warp reads one unbroken run of a tile. */
@@ -278,110 +286,111 @@ template <int CELL_COLS> struct Cells {
             add(read(tiles, i));
     }
 
-    template <Fit FIT> __device__ void store(const Product &p, Place tile) const
+    /* Cells that a moved tile shares with its neighbour are left to the neighbour. */
+    template <typename Unit> __device__ void store(const Product &p) const
     {
+        Place own = tile_corner(p, TILE_ROWS, TILE_COLS), tile = inner_corner(p);
+
 #pragma unroll
         for (int r = 0; r < CELL_ROWS; r++)
 #pragma unroll
-            for (int c = 0; c < CELL_COLS; c += 4) {
+            for (int c = 0; c < CELL_COLS; c += sizeof(Unit) / sizeof(float)) {
                 int row = tile.row + first.row + r / 4 * 4 * LANE_ROWS + r % 4;
-                int col = tile.col + first.col + c * LANE_COLS;
-                const float *s = &sums[r][c];
+                int col = tile.col + first.col + c / 4 * 4 * LANE_COLS + c % 4;
 
-                /* A float4 is stored from four adjacent registers. Adding 0 copies the sums there,
-                 * which leaves the compiler free to keep them where the inner loop runs best. */
-                if (FIT == RAGGED)
-                    for (int j = 0; j < 4; j++)
-                        store_cell(p, row, col + j, s[j]);
-                else if (FIT == WHOLE_TILES || (row < p.m && col < p.n))
-                    *(float4 *)&p.c[(size_t)row * p.n + col] =
-                        make_float4(s[0] + 0, s[1] + 0, s[2] + 0, s[3] + 0);
+                if (row >= own.row && col >= own.col)
+                    store_unit((Unit *)&p.c[(size_t)row * p.n + col], &sums[r][c]);
             }
     }
 };
 
 /* Step 4: move four floats at a time. An SM issues one instruction a cycle for each 32 cores, so
  * every load displaces a multiply-add. Here 4 loads feed 64 of them. */
-template <Fit FIT> __global__ void __launch_bounds__(threads_for(8), 2) sgemm_4_float4(Product p)
+template <typename Unit>
+__global__ void __launch_bounds__(threads_for(8), 2) sgemm_4_float4(Product p)
 {
     __shared__ Tiles tiles;
-    Place tile = tile_corner(p, TILE_ROWS, TILE_COLS);
-    Copier<FIT, threads_for(8), false> copier(p, tile, threadIdx.x);
+    Copier<Unit, threads_for(8), false> copier(p, inner_corner(p), threadIdx.x);
     Cells<8> cells;
 
-    for (int k0 = 0; k0 < p.k; k0 += DEPTH) {
-        copier.copy_pieces(tiles);
+    copier.copy_first_pair(tiles);
+    for (int terms_left = p.k; terms_left > 0; terms_left -= DEPTH) {
         __syncthreads(); /* The same two barriers as in step 2. */
         cells.add_tiles(tiles);
         __syncthreads();
+        if (terms_left > DEPTH)
+            copier.copy_pair(tiles);
     }
-    cells.template store<FIT>(p, tile);
+    cells.store<Unit>(p);
+}
+
+/* Afterwards every thread's copies have arrived, and no thread still reads the other buffer. */
+__device__ inline void await_copies()
+{
+    __pipeline_commit();
+    __pipeline_wait_prior(0); /* This thread's own copies... */
+    __syncthreads();          /* ...and everyone else's. */
 }
 
 /* Step 5: do not wait for global memory. While one pair of tiles is multiplied, the next is copied
  * into a second buffer, without passing through registers. (Before compute capability 8.0 the same
- * calls make ordinary copies.)
- *
- * Step 6 is this kernel with 16 columns of cells a thread: 6 loads feed 128 multiply-adds. */
-template <Fit FIT, int CELL_COLS>
-__global__ void __launch_bounds__(threads_for(CELL_COLS), 2) sgemm_5_async_copies(Product p)
+ * calls make ordinary copies.) */
+template <typename Unit>
+__global__ void __launch_bounds__(threads_for(8), 2) sgemm_5_async_copies(Product p)
 {
     __shared__ Tiles tiles[2];
-    Place tile = tile_corner(p, TILE_ROWS, TILE_COLS);
-    Copier<FIT, threads_for(CELL_COLS), true> copier(p, tile, threadIdx.x);
-    Cells<CELL_COLS> cells;
+    Copier<Unit, threads_for(8), true> copier(p, inner_corner(p), threadIdx.x);
+    Cells<8> cells;
 
-    copier.copy_pieces(tiles[0]);
-    for (int k0 = 0, now = 0; k0 < p.k; k0 += DEPTH, now ^= 1) {
-        __pipeline_commit();
-        __pipeline_wait_prior(0);
-        __syncthreads(); /* Everyone's copies have arrived, and no one reads the other buffer. */
-        if (k0 + DEPTH < p.k)
-            copier.copy_pieces(tiles[now ^ 1]);
+    copier.copy_first_pair(tiles[0]);
+    for (int terms_left = p.k, now = 0; terms_left > 0; terms_left -= DEPTH, now ^= 1) {
+        await_copies();
+        if (terms_left > DEPTH)
+            copier.copy_pair(tiles[now ^ 1]);
         cells.add_tiles(tiles[now]);
     }
-    cells.template store<FIT>(p, tile);
+    cells.store<Unit>(p);
 }
 
-/* Step 7: do not wait for shared memory either. Step 6 leaves an SM too few warps to hide a stall,
- * so each term's factors are read during the term before, even across the barrier, and the copies
- * are dealt out among the terms. */
-template <Fit FIT>
-__global__ void __launch_bounds__(threads_for(16), 2) sgemm_7_read_ahead(Product p)
+/* Step 6: do not wait for shared memory either. Each term's factors are read during the term
+ * before, even across the barrier. The copies are dealt out among the terms, two pieces
+ * at a time, since a read would queue behind a long run of them.
+ *
+ * Step 7 is this kernel with 16 columns of cells a thread, so that 6 loads feed 128 multiply-adds.
+ * That halves the warps on an SM, which pays only now that a warp seldom stalls. */
+template <typename Unit, int CELL_COLS>
+__global__ void __launch_bounds__(threads_for(CELL_COLS), 2) sgemm_6_read_ahead(Product p)
 {
     __shared__ Tiles tiles[2];
-    Place tile = tile_corner(p, TILE_ROWS, TILE_COLS);
-    Copier<FIT, threads_for(16), true> copier(p, tile, threadIdx.x);
-    Cells<16> cells;
-    constexpr int BATCHES = 4, BATCH = copier.PIECES / BATCHES;
+    Copier<Unit, threads_for(CELL_COLS), true> copier(p, inner_corner(p), threadIdx.x);
+    Cells<CELL_COLS> cells;
+    static_assert(copier.PIECES < DEPTH, "every copy must start before the barrier");
 
-    copier.copy_pieces(tiles[0]);
-    __pipeline_commit();
-    __pipeline_wait_prior(0);
-    __syncthreads(); /* The first tiles have arrived. */
+    copier.copy_first_pair(tiles[0]);
+    await_copies();
 
-    Cells<16>::Factors next = cells.read(tiles[0], 0);
-    for (int k0 = 0, now = 0; k0 < p.k; k0 += DEPTH) {
+    auto next = cells.read(tiles[0], 0);
+    for (int terms_left = p.k, now = 0; terms_left > 0; terms_left -= DEPTH) {
 #pragma unroll
         for (int i = 0; i < DEPTH; i++) {
-            Cells<16>::Factors factors = next;
+            auto factors = next;
 
-            if (i == DEPTH - 1) {
-                __pipeline_commit();
-                __pipeline_wait_prior(0);
-                __syncthreads(); /* As in step 5: this buffer's last factors are in registers. */
+            if (i == DEPTH - 1) { /* This buffer's last factors are already in registers. */
+                await_copies();
                 now ^= 1;
             }
             next = cells.read(tiles[now], (i + 1) % DEPTH);
-            if (i < BATCHES && k0 + DEPTH < p.k)
-                copier.copy_pieces(tiles[now ^ 1], i * BATCH, (i + 1) * BATCH);
+            if (i % 2 == 0 && i < copier.PIECES && terms_left > DEPTH) {
+                copier.copy_piece(tiles[now ^ 1], i);
+                copier.copy_piece(tiles[now ^ 1], i + 1);
+            }
             cells.add(factors);
         }
     }
-    cells.template store<FIT>(p, tile);
+    cells.template store<Unit>(p);
 }
 
-template <int step, Fit FIT> void launch_step(const Product &p)
+template <int step, typename Unit> void launch_step(const Product &p)
 {
     unsigned blocks = tile_count(p, TILE_ROWS, TILE_COLS);
 
@@ -392,13 +401,13 @@ template <int step, Fit FIT> void launch_step(const Product &p)
     else if constexpr (step == 3)
         sgemm_3_register_tiles<16, 8><<<tile_count(p, 16 * 8, 16 * 8), dim3(16, 16)>>>(p);
     else if constexpr (step == 4)
-        sgemm_4_float4<FIT><<<blocks, threads_for(8)>>>(p);
+        sgemm_4_float4<Unit><<<blocks, threads_for(8)>>>(p);
     else if constexpr (step == 5)
-        sgemm_5_async_copies<FIT, 8><<<blocks, threads_for(8)>>>(p);
+        sgemm_5_async_copies<Unit><<<blocks, threads_for(8)>>>(p);
     else if constexpr (step == 6)
-        sgemm_5_async_copies<FIT, 16><<<blocks, threads_for(16)>>>(p);
+        sgemm_6_read_ahead<Unit, 8><<<blocks, threads_for(8)>>>(p);
     else
-        sgemm_7_read_ahead<FIT><<<blocks, threads_for(16)>>>(p);
+        sgemm_6_read_ahead<Unit, 16><<<blocks, threads_for(16)>>>(p);
     BOOK_CHECK_LAUNCH();
 }
 
@@ -406,12 +415,12 @@ template <int step> void sgemm_step(const float *a, const float *b, float *c, in
 {
     Product p = {a, b, c, m, k, n};
 
-    if (m % TILE_ROWS == 0 && k % DEPTH == 0 && n % TILE_COLS == 0)
-        launch_step<step, WHOLE_TILES>(p);
+    if (step > 2 && (m < TILE_ROWS || n < TILE_COLS))
+        launch_step<2, float>(p); /* Large tiles would be mostly empty. */
     else if (n % 4 == 0)
-        launch_step<step, WHOLE_FLOAT4S>(p);
+        launch_step<step, float4>(p);
     else
-        launch_step<step, RAGGED>(p);
+        launch_step<step, float>(p);
 }
 
 void matmul_device(const float *a, const float *b, float *c, int m, int k, int n)
