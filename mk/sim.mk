@@ -1,16 +1,33 @@
 # The simulated GPU: a library that takes the place of the toolkit's libcudart.
-NVIDIA_CUDART := $(lastword $(sort $(wildcard $(foreach folder,lib64 lib lib/*-linux-gnu targets/*/lib,\
-                     $(CUDA_HOME)/$(folder)/libcudart.so.[0-9][0-9]))))
-CUDART_NAME := $(or $(notdir $(NVIDIA_CUDART)),libcudart.so.13)
+CUDART_NAME := libcudart.so.$(CUDA_MAJOR)
+NVIDIA_CUDART := $(CUDA_LIBRARY)/$(CUDART_NAME)
 SIM_LIBRARY := $(BUILD)/sim/$(CUDART_NAME)
 SIM_SOURCES := $(wildcard grader/sim/*/*.c)
-SIM_LIBS = $(shell pkg-config --libs glib-2.0 jansson libzstd libdw) -pthread -ldl -lm
+SIM_LIBS = $(call libs,glib-2.0 jansson libzstd libdw) -lelf -pthread -ldl -lm
 
 # Other files may add flags for their own folders with `MODULE_FLAGS +=`.
 $(BUILD)/obj/grader/sim/%.o: MODULE_FLAGS += -fPIC -fvisibility=hidden
 
-# refused.c defines every call weakly. In an archive it could be picked ahead of the real one.
-$(BUILD)/libsim.a: $(call objects,$(filter-out %/refused.c,$(SIM_SOURCES)))
+# The executor must round each operation as PTX says, and views a register as several types.
+$(foreach folder,ptx exec check,$(BUILD)/obj/grader/sim/$(folder)/%.o): \
+    MODULE_FLAGS += -fno-math-errno -ffp-contract=off -fno-strict-aliasing
+
+# The toolkit's own lists of calls and of errors.
+$(BUILD)/generated/cuda_calls.def: $(BUILD)/setup/headers
+	@mkdir -p $(@D)
+	@nm -D --defined-only '$(NVIDIA_CUDART)' | sed -n 's/.* T \([_a-zA-Z0-9]*\).*/X(\1)/p' > $@
+$(BUILD)/generated/cuda_errors.def: $(BUILD)/setup/headers
+	@mkdir -p $(@D)
+	@echo '#include <driver_types.h>' | $(CC) $(INCLUDES) -E - | \
+	    sed -n 's/^ *\(cudaSuccess\|cudaError[a-zA-Z0-9]*\) *=.*/X(\1)/p' > $@
+$(BUILD)/obj/grader/sim/api/refused.o $(BUILD)/lint/grader/sim/api/refused.c.ok: \
+    $(BUILD)/generated/cuda_calls.def
+$(BUILD)/obj/grader/sim/api/errors.o $(BUILD)/lint/grader/sim/api/errors.c.ok: \
+    $(BUILD)/generated/cuda_errors.def
+
+# For tests. From an archive, a refusal could be picked ahead of the real call, and our malloc or
+# read would bring the whole runtime into every suite.
+$(BUILD)/libsim.a: $(call objects,$(filter-out %/refused.c grader/sim/api/libc_%,$(SIM_SOURCES)))
 	@rm -f $@ && $(AR) rcs $@ $^
 
 # Programs ask for NVIDIA's symbols by a version that is the library's name.

@@ -7,7 +7,8 @@
 extern "C" {
 #endif
 
-/* Bracket the call under test. Ending waits for every device, as the driver would. */
+/* Bracket the call under test. Beginning gives every device its context, as a warm-up would.
+ * Ending reports work that is still writing a labelled host buffer, then waits for every device. */
 __attribute__((weak)) void cudalabSimBegin(void);
 __attribute__((weak)) void cudalabSimEnd(void);
 
@@ -21,6 +22,10 @@ __attribute__((weak)) double cudalabSimNow(void);
 
 /* A counter, by its name in reports, summed over every launch that has ended. */
 __attribute__((weak)) double cudalabSimCounter(const char *name);
+
+/* Gives one device other figures than its profile's, under the same name. */
+__attribute__((weak)) void cudalabSimRefit(int device, int sm_count, int memory_clock_khz,
+                                           size_t memory_bytes, int can_map_host_memory);
 
 #ifdef __cplusplus
 }

@@ -89,6 +89,7 @@ static Allocation *enter(Memory *memory, Allocation model)
     Allocation *allocation = g_new(Allocation, 1);
 
     *allocation = model;
+    allocation->variable = model.kind == MEMORY_SYMBOL || model.kind == MEMORY_CONSTANT;
     allocation->id = memory->by_id->len + 1;
     allocation->visible = allocation_on_host(allocation) ? UINT32_MAX : 1u << allocation->device;
     g_ptr_array_add(memory->by_id, allocation);
@@ -221,6 +222,11 @@ Allocation *memory_nearest(const Memory *memory, uint64_t address)
     if (MIN(from_below, from_above) == UINT64_MAX)
         return NULL;
     return from_below <= from_above ? below : above;
+}
+
+bool memory_is_device_address(uint64_t address)
+{
+    return address >= DEVICE_START && address < DEVICE_END;
 }
 
 bool memory_is_host_address(uint64_t address)

@@ -28,6 +28,7 @@ typedef struct {
     unsigned flags;     /* as given to cudaHostAlloc */
     uint32_t visible;   /* a bit for each device whose kernels may touch it */
     bool registered;    /* the program's own memory, pinned by cudaHostRegister */
+    bool variable;      /* declared in the source, so it is never freed */
     bool released;
     const char *name; /* a variable's name, or a label that the program gave it; may be NULL */
     Site allocated_at, released_at;
@@ -62,6 +63,9 @@ Allocation *memory_overlapping(const Memory *memory, uint64_t address, size_t si
 
 /* As memory_find, or else the one that the address most likely ran off; NULL when none is near. */
 Allocation *memory_nearest(const Memory *memory, uint64_t address);
+
+/* Whether the address is in the range that device allocations come from. */
+bool memory_is_device_address(uint64_t address);
 
 /* Whether the address is in the host's own stack, heap or static data. For diagnoses: slow. */
 bool memory_is_host_address(uint64_t address);

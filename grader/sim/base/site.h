@@ -12,3 +12,6 @@ static inline bool site_equal(Site a, Site b)
 {
     return a.line == b.line && a.file == b.file;
 }
+
+/* Whether a finding may point into the file, given its absolute path. */
+bool site_is_users(const char *file);

@@ -1,0 +1,47 @@
+/* What every file of entry points includes first. The toolkit's own header declares them, so the
+ * compiler checks each against the version that is installed. */
+#pragma once
+
+#pragma GCC visibility push(default)
+#include <cuda_runtime_api.h>
+
+#include "driver/sim_hooks.h"
+
+/* What the code that nvcc generates calls. The toolkit declares these for C++ only. */
+void **__cudaRegisterFatBinary(void *wrapper);
+void __cudaRegisterFatBinaryEnd(void **module);
+void __cudaUnregisterFatBinary(void **module);
+void __cudaRegisterFunction(void **module, const char *stub, const char *unused, const char *name);
+void __cudaRegisterVar(void **module, const char *shadow, const char *unused, const char *name);
+void __cudaRegisterManagedVar(void **module, void **pointer, const char *unused, const char *name);
+char __cudaInitModule(void **module);
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream);
+cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared,
+                                       cudaStream_t *stream);
+cudaError_t __cudaGetKernel(cudaKernel_t *kernel, const void *stub);
+cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments,
+                               size_t shared, cudaStream_t stream);
+
+/* From cuda_profiler_api.h, which small toolkits leave out. */
+cudaError_t cudaProfilerStart(void);
+cudaError_t cudaProfilerStop(void);
+#pragma GCC visibility pop
+
+#include "sim/runtime/call.h"
+
+/* Stores a result where the caller asked for it. */
+#define GIVE(pointer, value) \
+    ((pointer) ? (*(pointer) = (value), cudaSuccess) : cudaErrorInvalidValue)
+
+/* A call that succeeds and changes nothing that the simulator follows. */
+static inline cudaError_t api_accept(const char *name)
+{
+    Call call = call_begin(name);
+
+    return call_end(&call, call_ready(&call));
+}
+
+static inline cudaError_t require(bool condition)
+{
+    return condition ? cudaSuccess : cudaErrorInvalidValue;
+}

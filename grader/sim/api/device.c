@@ -1,0 +1,188 @@
+/* Choosing a device, waiting for it, resetting it, and its settings. */
+#include "sim/api/api.h"
+
+#include "sim/host/devices.h"
+#include "sim/runtime/allocations.h"
+#include "sim/runtime/modules.h"
+#include "sim/runtime/wait.h"
+
+cudaError_t cudaGetDeviceCount(int *count)
+{
+    Call call = call_begin(__func__);
+
+    return call_end(&call, GIVE(count, call.sim->settings.device_count));
+}
+
+cudaError_t cudaGetDevice(int *device)
+{
+    Call call = call_begin(__func__);
+
+    return call_end(&call, GIVE(device, call.device->index));
+}
+
+static cudaError_t start(Call *call, int device)
+{
+    cudaError_t error = check_device_exists(&call->host, device, call->sim->settings.device_count);
+
+    if (!error)
+        call_start_device(call, call_device(call, device));
+    return error;
+}
+
+cudaError_t cudaSetDevice(int device)
+{
+    Call call = call_begin(__func__);
+    cudaError_t error = start(&call, device);
+
+    if (!error)
+        call.caller->device = device;
+    return call_end(&call, error);
+}
+
+cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags)
+{
+    Call call = call_begin(__func__);
+    cudaError_t error = start(&call, device);
+
+    if (!error && (flags & cudaInitDeviceFlagsAreValid))
+        call_device(&call, device)->flags = device_flags;
+    return call_end(&call, error);
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags)
+{
+    Call call = call_begin(__func__);
+    cudaError_t error = require(!(flags & ~cudaDeviceMask));
+
+    if (!error)
+        call.device->flags = flags;
+    return call_end(&call, error);
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned *flags)
+{
+    Call call = call_begin(__func__);
+    unsigned implied = call.device->profile.can_map_host_memory ? cudaDeviceMapHost : 0;
+
+    return call_end(&call, GIVE(flags, call.device->flags | implied));
+}
+
+cudaError_t cudaDeviceSynchronize(void)
+{
+    Call call = call_begin(__func__);
+
+    return call_end(&call, call_ready(&call) ?: wait_for_device(&call, call.device));
+}
+
+cudaError_t cudaDeviceReset(void)
+{
+    Call call = call_begin(__func__);
+    Device *device = call.device;
+    Site site = host_site(NULL);
+
+    streams_destroy_all(call.sim, device, site);
+    wait_for_device(&call, device);
+    allocations_free_all(call.sim, device, site);
+    modules_unload(call.sim->modules, device);
+    work_hold(&device->fence, NULL);
+    timeline_clear(&device->timeline);
+    *device =
+        (Device){.index = device->index, .profile = device->profile, .streams = device->streams};
+    for (int i = 0; i < call.sim->settings.device_count; i++)
+        call.sim->devices[i].peers &= ~(1u << device->index);
+    allocations_update_visibility(call.sim);
+    return call_end(&call, cudaSuccess);
+}
+
+#if CUDART_VERSION < 13000
+cudaError_t cudaThreadSynchronize(void)
+{
+    return cudaDeviceSynchronize();
+}
+
+cudaError_t cudaThreadExit(void)
+{
+    return cudaDeviceReset();
+}
+#endif
+
+static cudaError_t check_limit(enum cudaLimit limit)
+{
+    return (unsigned)limit < LIMIT_KINDS ? cudaSuccess : cudaErrorUnsupportedLimit;
+}
+
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
+{
+    Call call = call_begin(__func__);
+    cudaError_t error = call_ready(&call) ?: check_limit(limit);
+
+    if (!error)
+        call.device->limits[limit] = value;
+    return call_end(&call, error);
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
+{
+    static const size_t defaults[LIMIT_KINDS] = {
+        [cudaLimitStackSize] = 1024,           [cudaLimitPrintfFifoSize] = 8650752,
+        [cudaLimitMallocHeapSize] = 8 << 20,   [cudaLimitDevRuntimePendingLaunchCount] = 2048,
+        [cudaLimitMaxL2FetchGranularity] = 64,
+    };
+    Call call = call_begin(__func__);
+
+    return call_end(&call, call_ready(&call) ?: check_limit(limit) ?: GIVE(value, call.device->limits[limit] ?: defaults[limit]));
+}
+
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config)
+{
+    Call call = call_begin(__func__);
+
+    call.device->cache_config = config;
+    return call_end(&call, call_ready(&call));
+}
+
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config)
+{
+    Call call = call_begin(__func__);
+
+    return call_end(&call, call_ready(&call) ?: GIVE(config, call.device->cache_config));
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config G_GNUC_UNUSED)
+{
+    return api_accept(__func__);
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config)
+{
+    Call call = call_begin(__func__);
+
+    return call_end(&call, call_ready(&call) ?: GIVE(config, cudaSharedMemBankSizeFourByte));
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache(void)
+{
+    return api_accept(__func__);
+}
+
+cudaError_t cudaProfilerStart(void)
+{
+    return api_accept(__func__);
+}
+
+cudaError_t cudaProfilerStop(void)
+{
+    return api_accept(__func__);
+}
+
+cudaError_t cudaRuntimeGetVersion(int *version)
+{
+    Call call = call_begin(__func__);
+
+    return call_end(&call, GIVE(version, CUDART_VERSION));
+}
+
+cudaError_t cudaDriverGetVersion(int *version)
+{
+    return cudaRuntimeGetVersion(version);
+}

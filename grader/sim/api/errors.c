@@ -1,0 +1,83 @@
+/* Error codes, and their names. */
+#include "sim/api/api.h"
+
+static const char UNRECOGNIZED[] = "unrecognized error code";
+
+static cudaError_t last_error(const char *name, bool clear)
+{
+    Call call = call_begin(name);
+    cudaError_t error = call.device->sticky ?: call.caller->last_error;
+
+    if (clear)
+        call.caller->last_error = cudaSuccess;
+    call_end(&call, cudaSuccess);
+    return error;
+}
+
+cudaError_t cudaGetLastError(void)
+{
+    return last_error(__func__, true);
+}
+
+cudaError_t cudaPeekAtLastError(void)
+{
+    return last_error(__func__, false);
+}
+
+const char *cudaGetErrorName(cudaError_t error)
+{
+    switch (error) {
+#define X(name) \
+    case name:  \
+        return #name;
+#include "cuda_errors.def"
+#undef X
+    default:
+        return UNRECOGNIZED;
+    }
+}
+
+/* Those that the simulator returns are worded as on a card, so that a search finds help. */
+const char *cudaGetErrorString(cudaError_t error)
+{
+    static const struct {
+        cudaError_t error;
+        const char *text;
+    } texts[] = {
+        {cudaSuccess, "no error"},
+        {cudaErrorInvalidValue, "invalid argument"},
+        {cudaErrorMemoryAllocation, "out of memory"},
+        {cudaErrorInvalidConfiguration, "invalid configuration argument"},
+        {cudaErrorInvalidPitchValue, "invalid pitch argument"},
+        {cudaErrorInvalidSymbol, "invalid device symbol"},
+        {cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"},
+        {cudaErrorInvalidDeviceFunction, "invalid device function"},
+        {cudaErrorInvalidDevice, "invalid device ordinal"},
+        {cudaErrorNoKernelImageForDevice,
+         "no kernel image is available for execution on the device"},
+        {cudaErrorUnsupportedLimit, "limit is not supported on this architecture"},
+        {cudaErrorPeerAccessUnsupported, "peer access is not supported between these two devices"},
+        {cudaErrorInvalidPtx, "a PTX JIT compilation failed"},
+        {cudaErrorInvalidResourceHandle, "invalid resource handle"},
+        {cudaErrorNotReady, "device not ready"},
+        {cudaErrorIllegalAddress, "an illegal memory access was encountered"},
+        {cudaErrorLaunchOutOfResources, "too many resources requested for launch"},
+        {cudaErrorPeerAccessAlreadyEnabled, "peer access is already enabled"},
+        {cudaErrorPeerAccessNotEnabled, "peer access has not been enabled"},
+        {cudaErrorAssert, "device-side assert triggered"},
+        {cudaErrorHostMemoryAlreadyRegistered,
+         "part or all of the requested memory range is already mapped"},
+        {cudaErrorHostMemoryNotRegistered,
+         "pointer does not correspond to a registered memory region"},
+        {cudaErrorMisalignedAddress, "misaligned address"},
+        {cudaErrorLaunchFailure, "unspecified launch failure"},
+        {cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"},
+        {cudaErrorNotSupported, "operation not supported"},
+        {cudaErrorUnknown, "unknown error"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        if (texts[i].error == error)
+            return texts[i].text;
+    return cudaGetErrorName(error);
+}

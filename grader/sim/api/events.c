@@ -1,0 +1,125 @@
+/* Events. Their times are the modelled timeline's. */
+#include "sim/api/api.h"
+
+#include "sim/host/devices.h"
+#include "sim/runtime/wait.h"
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *handle, unsigned flags)
+{
+    Call call = call_begin("cudaEventCreate");
+    unsigned known = cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
+
+    call_spend(&call, CALL_EVENT_CREATE, 0);
+    return call_end(&call, call_ready(&call) ?: require(!(flags & ~known))
+                               ?: GIVE(handle, (cudaEvent_t)event_new(call.sim, call.device, flags, host_site(NULL))));
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *handle)
+{
+    return cudaEventCreateWithFlags(handle, cudaEventDefault);
+}
+
+static cudaError_t find(Call *call, cudaEvent_t handle, Event **event)
+{
+    return call_ready(call) ?: event_find(call, handle, event);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t handle)
+{
+    Call call = call_begin(__func__);
+    Event *event = NULL;
+    cudaError_t error = find(&call, handle, &event);
+
+    if (!error) {
+        event->destroyed = true;
+        event->destroyed_at = host_site(NULL);
+        work_hold(&event->work, NULL);
+        call_spend(&call, CALL_EVENT_CREATE, 0);
+    }
+    return call_end(&call, error);
+}
+
+static cudaError_t check_device(const Call *call, const Event *event, const char *user,
+                                const Device *device)
+{
+    Owned owned = {"event", event->device->index, event->created_at};
+
+    return check_same_device(&call->host, (Site){0}, owned, user, device->index);
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream_handle)
+{
+    Call call = call_begin(__func__);
+    Event *event = NULL;
+    Stream *stream = NULL;
+    cudaError_t error = find(&call, handle, &event) ?: stream_find(&call, stream_handle, &stream)
+                            ?: check_device(&call, event, "the stream given to cudaEventRecord", stream->device);
+
+    if (!error) {
+        g_autoptr(Work) marker = work_new(&call, stream, (Site){0}, NULL, NULL);
+
+        call_spend(&call, CALL_ENQUEUE, 0);
+        queue_submit(&call, marker);
+        work_hold(&event->work, marker);
+    }
+    return call_end(&call, error);
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream,
+                                     unsigned flags G_GNUC_UNUSED)
+{
+    return cudaEventRecord(handle, stream);
+}
+
+static cudaError_t await(const char *name, cudaEvent_t handle,
+                         cudaError_t (*wait)(Call *, const GPtrArray *))
+{
+    Call call = call_begin(name);
+    Event *event = NULL;
+    cudaError_t error = find(&call, handle, &event);
+
+    if (!error) {
+        g_autoptr(GPtrArray) list = work_list_new();
+
+        work_list_add(list, event->work);
+        error = wait(&call, list);
+    }
+    return call_end(&call, error);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t handle)
+{
+    return await(__func__, handle, wait_for_list);
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t handle)
+{
+    return await(__func__, handle, wait_poll);
+}
+
+/* As on a card, an event that nobody has waited for will do if its time has passed. */
+static cudaError_t check_over(Call *call, const Event *event)
+{
+    if (!event->work || (event->flags & cudaEventDisableTiming))
+        return cudaErrorInvalidResourceHandle;
+    if (work_is_retired(event->work) ||
+        (event->work->done && event->work->end_ms <= call->thread->ms))
+        return cudaSuccess;
+    findings_add(
+        call->host.findings, FINDING_MISSING_SYNC, host_site(NULL),
+        "cudaEventRecord only queues the event. Call cudaEventSynchronize on the later one first.",
+        "cudaEventElapsedTime asks for the time of an event that the GPU has not reached");
+    threads_wait_until(event->work->end_ms); /* A loop that asks again then ends. */
+    return cudaErrorNotReady;
+}
+
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start_handle, cudaEvent_t end_handle)
+{
+    Call call = call_begin("cudaEventElapsedTime");
+    Event *start = NULL, *end = NULL;
+    cudaError_t error = find(&call, start_handle, &start) ?: find(&call, end_handle, &end)
+                            ?: check_device(&call, end, "the first event given to cudaEventElapsedTime", start->device)
+                            ?: check_over(&call, end) ?: check_over(&call, start);
+
+    return call_end(&call, error ?: GIVE(ms, (float)(end->work->end_ms - start->work->end_ms)));
+}

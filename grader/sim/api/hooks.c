@@ -1,0 +1,108 @@
+/* The calls that only the simulator has: see common/driver/sim_hooks.h. */
+#include "sim/api/api.h"
+
+#include "sim/host/buffers.h"
+#include "sim/runtime/allocations.h"
+#include "sim/runtime/trace.h"
+#include "sim/runtime/wait.h"
+
+#include <string.h>
+
+static void wait_for_all(Call *call)
+{
+    g_autoptr(GPtrArray) all = work_list_new();
+
+    for (int i = 0; i < call->sim->settings.device_count; i++)
+        work_list_add_device(all, &call->sim->devices[i]);
+    wait_for_list(call, all);
+    trace_flush(call->sim->trace);
+}
+
+void cudalabSimBegin(void)
+{
+    Call call = call_begin(__func__);
+    Sim *sim = call.sim;
+
+    for (int i = 0; i < sim->settings.device_count; i++)
+        sim->devices[i].started = true;
+    wait_for_all(&call);
+    advice_write(&sim->advice, &sim->record, sim->advice.launch_ms);
+    sim->section =
+        (Section){.open = true, .start_ms = call.thread->ms, .last_earlier_id = sim->last_id};
+    record_write(&sim->record, record_line("begin", (Site){0}));
+    call_end(&call, cudaSuccess);
+}
+
+void cudalabSimEnd(void)
+{
+    Call call = call_begin(__func__);
+    Sim *sim = call.sim;
+    const DeviceProfile *profile = &sim->devices[0].profile;
+
+    watch_check_return(sim->watch);
+    wait_for_all(&call);
+
+    double ms = call.thread->ms - sim->section.start_ms;
+
+    sim->section.open = false;
+    advice_write(&sim->advice, &sim->record, ms);
+    record_counts(&sim->record, sim->host.findings);
+    record_write(&sim->record,
+                 json_pack("{ss sf sb sI ss sf sf}", "type", "end", "ms", ms, "complete",
+                           !sim->section.incomplete, "peak_device_bytes",
+                           (json_int_t)sim->section.peak_bytes, "device", profile->id, "peak_gbs",
+                           device_peak_gbs(profile), "peak_gflops", device_peak_gflops(profile)));
+    call_end(&call, cudaSuccess);
+}
+
+void cudalabSimLabel(const void *buffer, size_t bytes, const char *name, int unwritten)
+{
+    Call call = call_begin(__func__);
+    uint64_t address = (uintptr_t)buffer;
+    Allocation *allocation = memory_find(call.host.memory, address);
+
+    buffers_label(address, bytes, g_intern_string(name));
+    if (allocation && allocation->address == address)
+        allocation->name = g_intern_string(name);
+    if (allocation && allocation->undefined && unwritten) {
+        size_t offset = address - allocation->address;
+
+        memset(allocation->undefined + offset, 0xff, MIN(bytes, allocation->size - offset));
+    }
+    call_end(&call, cudaSuccess);
+}
+
+double cudalabSimNow(void)
+{
+    Call call = call_begin(__func__);
+    double ms = call.thread->ms;
+
+    call_end(&call, cudaSuccess);
+    return ms;
+}
+
+double cudalabSimCounter(const char *name)
+{
+    Call call = call_begin(__func__);
+    double total = trace_counter_total(call.sim->trace, name);
+
+    call_end(&call, cudaSuccess);
+    return total;
+}
+
+void cudalabSimRefit(int device, int sm_count, int memory_clock_khz, size_t memory_bytes,
+                     int can_map_host_memory)
+{
+    Call call = call_begin(__func__);
+
+    if (call_device(&call, device)) {
+        DeviceProfile *profile = &call_device(&call, device)->profile;
+
+        profile->sm_count = sm_count;
+        profile->memory_clock_khz = memory_clock_khz;
+        profile->memory_bytes = memory_bytes;
+        profile->can_map_host_memory = can_map_host_memory;
+        allocations_update_visibility(call.sim);
+    }
+    call_end(&call, cudaSuccess);
+}

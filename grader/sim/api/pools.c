@@ -1,0 +1,63 @@
+/* Allocating in stream order. Each device has one pool, whose handle is the device. */
+#include "sim/api/api.h"
+
+#include "sim/runtime/allocations.h"
+#include "sim/runtime/streams.h"
+
+static cudaError_t allocate_in_stream(Call *call, void **pointer, size_t size, cudaStream_t handle)
+{
+    Stream *stream;
+    cudaError_t error = call_ready(call) ?: stream_find(call, handle, &stream);
+
+    if (error)
+        return error;
+    call->device = stream->device;
+    call_spend(call, CALL_ENQUEUE, 0);
+    return allocations_new(call, MEMORY_DEVICE, size, 0, pointer);
+}
+
+cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream)
+{
+    Call call = call_begin(__func__);
+
+    return call_end(&call, allocate_in_stream(&call, pointer, size, stream));
+}
+
+cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t size, cudaMemPool_t pool G_GNUC_UNUSED,
+                                    cudaStream_t stream)
+{
+    return cudaMallocAsync(pointer, size, stream);
+}
+
+cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
+{
+    Call call = call_begin(__func__);
+
+    return call_end(&call, call_ready(&call) ?: allocations_free_async(&call, pointer, stream));
+}
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int index)
+{
+    Call call = call_begin(__func__);
+    Device *device = call_device(&call, index);
+
+    return call_end(&call, device ? GIVE(pool, (cudaMemPool_t)device) : cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int index)
+{
+    return cudaDeviceGetDefaultMemPool(pool, index);
+}
+
+/* A pool keeps nothing back here, so there is nothing to tune or to trim. */
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool G_GNUC_UNUSED,
+                                    enum cudaMemPoolAttr attribute G_GNUC_UNUSED,
+                                    void *value G_GNUC_UNUSED)
+{
+    return api_accept(__func__);
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool G_GNUC_UNUSED, size_t keep G_GNUC_UNUSED)
+{
+    return api_accept(__func__);
+}

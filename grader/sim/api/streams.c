@@ -1,0 +1,174 @@
+/* Streams. */
+#include "sim/api/api.h"
+
+#include "sim/runtime/callbacks.h"
+#include "sim/runtime/wait.h"
+
+enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 }; /* Priorities are kept, but order nothing. */
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *handle, unsigned flags, int priority)
+{
+    Call call = call_begin("cudaStreamCreate");
+    cudaError_t error = call_ready(&call) ?: require(handle && !(flags & ~cudaStreamNonBlocking));
+
+    if (!error) {
+        Stream *stream = stream_new(call.sim, call.device, flags, host_site(NULL));
+
+        stream->priority = CLAMP(priority, GREATEST_PRIORITY, LEAST_PRIORITY);
+        *handle = (cudaStream_t)stream;
+        call_spend(&call, CALL_STREAM_CREATE, 0);
+    }
+    return call_end(&call, error);
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *handle, unsigned flags)
+{
+    return cudaStreamCreateWithPriority(handle, flags, LEAST_PRIORITY);
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *handle)
+{
+    return cudaStreamCreateWithFlags(handle, cudaStreamDefault);
+}
+
+static cudaError_t find(Call *call, cudaStream_t handle, Stream **stream)
+{
+    return call_ready(call) ?: stream_find(call, handle, stream);
+}
+
+/* Its work carries on, and must still be waited for. */
+cudaError_t cudaStreamDestroy(cudaStream_t handle)
+{
+    Call call = call_begin(__func__);
+    Stream *stream = NULL;
+    cudaError_t error = find(&call, handle, &stream);
+
+    if (error || handle != (cudaStream_t)stream)
+        return call_end(&call, error ?: cudaErrorInvalidResourceHandle);
+    stream->destroyed = true;
+    stream->destroyed_at = host_site(NULL);
+    call_spend(&call, CALL_STREAM_CREATE, 0);
+    return call_end(&call, cudaSuccess);
+}
+
+static cudaError_t await(const char *name, cudaStream_t handle,
+                         cudaError_t (*wait)(Call *, const GPtrArray *))
+{
+    Call call = call_begin(name);
+    Stream *stream = NULL;
+    cudaError_t error = find(&call, handle, &stream);
+
+    if (!error) {
+        g_autoptr(GPtrArray) list = work_list_new();
+
+        work_list_add_stream(list, stream);
+        error = wait(&call, list);
+    }
+    return call_end(&call, error);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t handle)
+{
+    return await(__func__, handle, wait_for_list);
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t handle)
+{
+    return await(__func__, handle, wait_poll);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event_handle,
+                                unsigned flags G_GNUC_UNUSED)
+{
+    Call call = call_begin(__func__);
+    Stream *stream = NULL;
+    Event *event = NULL;
+    cudaError_t error = find(&call, handle, &stream) ?: event_find(&call, event_handle, &event);
+
+    if (!error && event->work) {
+        g_autoptr(Work) marker = work_new(&call, stream, (Site){0}, NULL, NULL);
+
+        work_follow(marker, event->work);
+        call_spend(&call, CALL_ENQUEUE, 0);
+        queue_submit(&call, marker);
+    }
+    return call_end(&call, error);
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void *data)
+{
+    Call call = call_begin(__func__);
+
+    return call_end(&call, call_ready(&call)
+                               ?: callback_submit(&call, (Callback){function, NULL, data, handle}));
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void *data,
+                                  unsigned flags)
+{
+    Call call = call_begin(__func__);
+
+    return call_end(&call, call_ready(&call) ?: require(flags == 0) ?: callback_submit(&call, (Callback){NULL, callback, data, handle}));
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
+{
+    if (least)
+        *least = LEAST_PRIORITY;
+    if (greatest)
+        *greatest = GREATEST_PRIORITY;
+    return api_accept(__func__);
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t handle, int *priority)
+{
+    Call call = call_begin(__func__);
+    Stream *stream = NULL;
+
+    return call_end(&call, find(&call, handle, &stream) ?: GIVE(priority, stream->priority));
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags)
+{
+    Call call = call_begin(__func__);
+    Stream *stream = NULL;
+
+    return call_end(&call, find(&call, handle, &stream) ?: GIVE(flags, stream->flags));
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t handle, unsigned long long *id)
+{
+    Call call = call_begin(__func__);
+    Stream *stream = NULL;
+
+    return call_end(&call, find(&call, handle, &stream) ?: GIVE(id, stream->id + 1ULL));
+}
+
+#if CUDART_VERSION >= 12080
+cudaError_t cudaStreamGetDevice(cudaStream_t handle, int *device)
+{
+    Call call = call_begin(__func__);
+    Stream *stream = NULL;
+
+    return call_end(&call, find(&call, handle, &stream) ?: GIVE(device, stream->device->index));
+}
+#endif
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t handle, enum cudaStreamCaptureStatus *status)
+{
+    Call call = call_begin(__func__);
+    Stream *stream = NULL;
+
+    return call_end(&call,
+                    find(&call, handle, &stream) ?: GIVE(status, cudaStreamCaptureStatusNone));
+}
+
+/* A stream's attributes steer the cache and the way the host waits, and change no result. */
+cudaError_t cudaStreamSetAttribute(cudaStream_t handle, cudaStreamAttrID id G_GNUC_UNUSED,
+                                   const cudaStreamAttrValue *value G_GNUC_UNUSED)
+{
+    Call call = call_begin(__func__);
+    Stream *stream = NULL;
+
+    return call_end(&call, find(&call, handle, &stream));
+}

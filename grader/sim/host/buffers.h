@@ -1,0 +1,22 @@
+/* What can be known of the program's ordinary memory: where a buffer ends, and its name. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A NULL name takes the label away. The name must outlive the label. */
+void buffers_label(uint64_t start, size_t size, const char *name);
+
+/* The label of the buffer that holds the address, or NULL. */
+const char *buffers_name(uint64_t address);
+
+/* Told of what malloc hands out and free takes back. Any thread may call these at any time. */
+void buffers_allocated(uintptr_t start, size_t size);
+void buffers_freed(uintptr_t start);
+
+/* When the range is known to run past the end of the buffer that it starts in, a description of
+ * that buffer to free with g_free. Otherwise NULL. */
+char *buffers_overrun(uint64_t address, size_t size);
+
+bool buffers_mapped(uint64_t address, size_t size);

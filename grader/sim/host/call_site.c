@@ -1,0 +1,146 @@
+/* Walks the stack, and turns addresses into lines with the program's debug information. */
+#include "sim/host/call_site.h"
+
+#include "sim/host/binaries.h"
+
+#include <dwarf.h>
+#include <glib.h>
+#include <unwind.h>
+
+enum { DEEPEST_SEARCH = 256 }; /* frames */
+
+static Site site_if_users(Dwarf_Die *unit, const char *file, int line)
+{
+    Dwarf_Attribute attribute;
+    const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+
+    if (!file || line <= 0)
+        return (Site){0};
+
+    g_autofree char *path =
+        g_canonicalize_filename(file, folder && folder[0] == '/' ? folder : NULL);
+
+    return site_is_users(path) ? (Site){g_intern_string(path), line} : (Site){0};
+}
+
+static Site site_of_inlined_call(Dwarf_Die *unit, Dwarf_Die *call)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word file, line;
+    Dwarf_Files *files;
+
+    if (dwarf_formudata(dwarf_attr(call, DW_AT_call_file, &attribute), &file) != 0 ||
+        dwarf_formudata(dwarf_attr(call, DW_AT_call_line, &attribute), &line) != 0 ||
+        dwarf_getsrcfiles(unit, &files, NULL) != 0)
+        return (Site){0};
+    return site_if_users(unit, dwarf_filesrc(files, file, NULL, NULL), (int)line);
+}
+
+/* The innermost inlined call around the address that the user wrote. Scopes that have no code of
+ * their own are searched as well, since a lambda's code hangs under its class. */
+static bool find_inlined(Dwarf_Die *unit, Dwarf_Die *scope, Dwarf_Addr address, Site *site)
+{
+    Dwarf_Die child;
+
+    for (int end = dwarf_child(scope, &child); !end; end = dwarf_siblingof(&child, &child)) {
+        bool holds = dwarf_haspc(&child, address) == 1;
+
+        if (holds && dwarf_tag(&child) == DW_TAG_inlined_subroutine) {
+            Site call = site_of_inlined_call(unit, &child);
+
+            *site = call.file ? call : *site;
+        }
+        if (find_inlined(unit, &child, address, site) || holds)
+            return true;
+    }
+    return false;
+}
+
+static Site look_up(uintptr_t pc)
+{
+    const Binary *binary = binary_at(pc);
+    Dwarf_Die unit;
+    int number = 0;
+
+    if (!binary || !binary->dwarf || !dwarf_addrdie(binary->dwarf, pc - binary->bias, &unit))
+        return (Site){0};
+
+    Dwarf_Line *line = dwarf_getsrc_die(&unit, pc - binary->bias);
+
+    if (!line || dwarf_lineno(line, &number) != 0)
+        return (Site){0};
+
+    Site site = site_if_users(&unit, dwarf_linesrc(line, NULL, NULL), number);
+
+    if (!site.file)
+        find_inlined(&unit, &unit, pc - binary->bias, &site);
+    return site;
+}
+
+static Site site_at(uintptr_t pc)
+{
+    static GHashTable *known;
+
+    known = known ?: g_hash_table_new(NULL, NULL);
+
+    Site *site = g_hash_table_lookup(known, (gpointer)pc);
+
+    if (!site) {
+        site = g_new(Site, 1);
+        *site = look_up(pc);
+        g_hash_table_insert(known, (gpointer)pc, site);
+    }
+    return *site;
+}
+
+typedef struct {
+    Site site;
+    int depth;
+} SiteSearch;
+
+static _Unwind_Reason_Code try_frame(struct _Unwind_Context *frame, void *data)
+{
+    SiteSearch *search = data;
+    int interrupted = 0;
+    uintptr_t pc = _Unwind_GetIPInfo(frame, &interrupted);
+
+    /* A return address is just past the call, which may be on the next line. */
+    search->site = site_at(interrupted ? pc : pc - 1);
+    return search->site.file || ++search->depth == DEEPEST_SEARCH ? _URC_END_OF_STACK
+                                                                  : _URC_NO_REASON;
+}
+
+Site call_site(void)
+{
+    SiteSearch search = {0};
+
+    _Unwind_Backtrace(try_frame, &search);
+    return search.site;
+}
+
+typedef struct {
+    uintptr_t address, frame_start;
+    size_t room;
+} FrameSearch;
+
+static _Unwind_Reason_Code try_frame_end(struct _Unwind_Context *frame, void *data)
+{
+    FrameSearch *search = data;
+    uintptr_t frame_end = _Unwind_GetCFA(frame);
+
+    if (frame_end > search->address) {
+        if (search->frame_start)
+            search->room = frame_end - search->address;
+        return _URC_END_OF_STACK;
+    }
+    search->frame_start = frame_end;
+    return _URC_NO_REASON;
+}
+
+size_t call_frame_room(uintptr_t address)
+{
+    FrameSearch search = {address, 0, SIZE_MAX};
+
+    _Unwind_Backtrace(try_frame_end, &search);
+    return search.room;
+}

@@ -1,0 +1,15 @@
+/* Finds the line of the user's source that the calling thread is at. */
+#pragma once
+
+#include "sim/base/site.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The innermost line on the stack that is not a library's or a header's. From a signal handler,
+ * that is the line that was interrupted. One thread at a time. */
+Site call_site(void);
+
+/* For an address in a frame of the calling thread's stack, the bytes from there to the frame's
+ * end, which no variable crosses. SIZE_MAX for any other address. */
+size_t call_frame_room(uintptr_t address);

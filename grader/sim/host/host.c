@@ -1,0 +1,31 @@
+/* The phrases that host-side findings are made of. */
+#include "sim/host/host.h"
+
+#include "sim/host/call_site.h"
+
+Site host_site(const Allocation *allocation)
+{
+    Site site = call_site();
+
+    return site.file || !allocation ? site : allocation->allocated_at;
+}
+
+char *at_line(Site site)
+{
+    return site.line > 0 ? g_strdup_printf(" at line %d", site.line) : g_strdup("");
+}
+
+char *effect_describe(const Effect *effect)
+{
+    g_autofree char *where = at_line(effect->site);
+
+    if (effect->kernel)
+        return g_strdup_printf("the kernel '%s'%s%s", effect->kernel, *where ? " launched" : "",
+                               where);
+    return g_strdup_printf("the %s%s", effect->call, where);
+}
+
+char *host_describe(const Allocation *allocation)
+{
+    return allocation_describe(allocation, NULL, 0);
+}

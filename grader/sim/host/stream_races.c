@@ -1,0 +1,104 @@
+/* The checker of missing synchronisation between streams. */
+#include "sim/host/stream_races.h"
+
+#include <string.h>
+
+static uint64_t digest_of_writes(const Touched *touched)
+{
+    const uint8_t *bytes = touched->allocation->bytes;
+    Spans spans = touched->spans[TOUCH_WRITE];
+    uint64_t digest = 0;
+
+    for (size_t i = 0; bytes && i < spans.count; i++) {
+        for (size_t at = spans.at[i].start, end = spans.at[i].end; at < end; at += sizeof digest) {
+            uint64_t word = 0;
+
+            if (end - at >= sizeof word)
+                memcpy(&word, bytes + at, sizeof word);
+            else
+                memcpy(&word, bytes + at, end - at);
+            digest = (digest ^ digest >> 32 ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+        }
+    }
+    return digest;
+}
+
+void stream_races_remember(Effect *effect)
+{
+    size_t count = footprint_count(effect->footprint);
+
+    effect->digests = g_new(uint64_t, count);
+    for (size_t i = 0; i < count; i++)
+        effect->digests[i] = digest_of_writes(footprint_at(effect->footprint, i));
+}
+
+typedef struct {
+    TouchKind kind;
+    const Span *span;
+} Side;
+
+static bool find_overlap(Spans first, Spans second, Side *in_first, Side *in_second)
+{
+    if (second.count == 0)
+        return false;
+
+    const Span *span = spans_overlap(first, second.at[0].start, second.at[second.count - 1].end);
+
+    for (; span && span < first.at + first.count; span++) {
+        in_first->span = span;
+        in_second->span = spans_overlap(second, span->start, span->end);
+        if (in_second->span)
+            return true;
+    }
+    return false;
+}
+
+static void report(const Host *host, const Allocation *allocation, const Effect *earlier,
+                   Side first, const Effect *later, Side second)
+{
+    static const char *const verbs[] = {"reads", "writes", "atomically updates"};
+    Site site = second.span->site.file ? second.span->site
+                : later->site.file     ? later->site
+                                       : earlier->site;
+
+    if (findings_repeat(host->findings, FINDING_MISSING_SYNC, site, 1))
+        return;
+
+    g_autofree char *what = host_describe(allocation);
+    g_autofree char *one = effect_describe(earlier), *other = effect_describe(later);
+    g_autofree char *one_line = at_line(earlier->kernel ? first.span->site : (Site){0});
+    g_autofree char *other_line = at_line(later->kernel ? second.span->site : (Site){0});
+
+    findings_add(
+        host->findings, FINDING_MISSING_SYNC, site,
+        "Different streams run in any order. Put dependent work in one stream, or record an "
+        "event after the first and make the second stream wait with cudaStreamWaitEvent.",
+        "two streams use the same memory, and nothing orders them\n"
+        "%s %s byte %zu of %s%s%s\n%s, in another stream%s, %s it%s",
+        one, verbs[first.kind], MAX(first.span->start, second.span->start), what,
+        *one_line ? "," : "", one_line, other,
+        earlier->device == later->device ? "" : " on another device", verbs[second.kind],
+        other_line);
+}
+
+bool check_stream_race(const Host *host, const Effect *earlier, const Effect *later)
+{
+    for (size_t i = 0; i < footprint_count(earlier->footprint); i++) {
+        const Touched *one = footprint_at(earlier->footprint, i);
+        const Touched *other = footprint_find(later->footprint, one->allocation);
+
+        for (int pair = 0; other && pair < TOUCH_KINDS * TOUCH_KINDS; pair++) {
+            Side first = {pair / TOUCH_KINDS, NULL}, second = {pair % TOUCH_KINDS, NULL};
+            bool alike = first.kind == second.kind;
+
+            if ((alike && first.kind != TOUCH_WRITE) ||
+                !find_overlap(one->spans[first.kind], other->spans[second.kind], &first, &second))
+                continue;
+            if (alike && earlier->digests && earlier->digests[i] == digest_of_writes(one))
+                continue;
+            report(host, one->allocation, earlier, first, later, second);
+            return true;
+        }
+    }
+    return false;
+}

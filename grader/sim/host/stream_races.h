@@ -1,0 +1,10 @@
+/* Checks that work in different streams, with nothing to order it, keeps to different bytes. */
+#pragma once
+
+#include "sim/host/host.h"
+
+/* Notes what the work has just written, so that writing the same again is no race. */
+void stream_races_remember(Effect *effect);
+
+/* `later` has just run. Returns true after a finding. */
+bool check_stream_race(const Host *host, const Effect *earlier, const Effect *later);

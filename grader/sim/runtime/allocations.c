@@ -1,0 +1,203 @@
+/* Allocating and freeing, on the program's behalf. */
+#include "sim/runtime/allocations.h"
+
+#include "sim/host/buffers.h"
+#include "sim/host/leaks.h"
+#include "sim/runtime/trace.h"
+#include "sim/runtime/wait.h"
+
+#define HOST_MEMORY_BYTES (UINT64_C(128) << 30)
+
+static void set_visibility(const Sim *sim, Allocation *allocation)
+{
+    allocation->visible = 0;
+    for (int i = 0; i < sim->settings.device_count; i++) {
+        const Device *device = &sim->devices[i];
+        bool sees = allocation->kind == MEMORY_MANAGED ||
+                    (allocation->kind == MEMORY_PINNED
+                         ? device->profile.can_map_host_memory
+                         : i == allocation->device || (device->peers >> allocation->device & 1));
+
+        allocation->visible |= (uint32_t)sees << i;
+    }
+}
+
+void allocations_update_visibility(Sim *sim)
+{
+    Allocation *allocation;
+
+    for (uint32_t id = 1; (allocation = memory_by_id(sim->host.memory, id)); id++)
+        set_visibility(sim, allocation);
+}
+
+size_t allocations_free_bytes(const Sim *sim, const Device *device)
+{
+    size_t total = MIN(device->profile.memory_bytes, sim->settings.memory);
+
+    return total - MIN(total, device->used_bytes);
+}
+
+static size_t *account_of(Sim *sim, const Allocation *allocation)
+{
+    return allocation_on_host(allocation) ? &sim->host_bytes
+                                          : &sim->devices[allocation->device].used_bytes;
+}
+
+static bool counts_in_section(const Sim *sim, const Allocation *allocation)
+{
+    return allocation->kind != MEMORY_PINNED && allocation->id > sim->section.last_earlier_id;
+}
+
+static void adopt(Sim *sim, Allocation *allocation, unsigned flags)
+{
+    Section *section = &sim->section;
+
+    allocation->flags = flags;
+    set_visibility(sim, allocation);
+    g_hash_table_add(sim->owned, allocation);
+    sim->last_id = allocation->id;
+    if (!allocation->registered)
+        *account_of(sim, allocation) += allocation->size;
+    if (counts_in_section(sim, allocation))
+        section->held_bytes += allocation->size;
+    section->peak_bytes = MAX(section->peak_bytes, section->held_bytes);
+    if (allocation->kind == MEMORY_PINNED &&
+        (allocation->registered || (flags & cudaHostAllocWriteCombined)))
+        g_hash_table_add(sim->unmapped, allocation);
+    trace_allocation(sim->trace, allocation);
+}
+
+cudaError_t allocations_new(Call *call, MemoryKind kind, size_t size, unsigned flags,
+                            void **pointer)
+{
+    Sim *sim = call->sim;
+    size_t room = kind == MEMORY_DEVICE
+                      ? allocations_free_bytes(sim, call->device)
+                      : MIN(HOST_MEMORY_BYTES, sim->settings.memory) - sim->host_bytes;
+
+    if (!pointer)
+        return cudaErrorInvalidValue;
+    *pointer = NULL;
+    if (size == 0)
+        return cudaSuccess;
+
+    Allocation *allocation =
+        size > room
+            ? NULL
+            : memory_allocate(sim->host.memory, kind, call->device->index, size, host_site(NULL));
+
+    if (!allocation)
+        return cudaErrorMemoryAllocation;
+    if (allocation_on_host(allocation))
+        fresh_add(&sim->fresh, sim->host.memory, allocation);
+    adopt(sim, allocation, flags);
+    *pointer = (void *)(uintptr_t)allocation->address;
+    return cudaSuccess;
+}
+
+cudaError_t allocations_register(Call *call, void *start, size_t size, unsigned flags)
+{
+    Memory *memory = call->host.memory;
+    const Allocation *known = memory_overlapping(memory, (uintptr_t)start, size);
+
+    if (known)
+        return known->registered ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue;
+    if (size == 0 || !buffers_mapped((uintptr_t)start, size))
+        return cudaErrorInvalidValue;
+    adopt(call->sim, memory_register(memory, call->device->index, start, size, host_site(NULL)),
+          flags);
+    call_spend(call, CALL_REGISTER, size);
+    return cudaSuccess;
+}
+
+static void release(Sim *sim, Allocation *allocation, Site site)
+{
+    if (g_hash_table_remove(sim->owned, allocation)) {
+        if (!allocation->registered)
+            *account_of(sim, allocation) -= allocation->size;
+        if (counts_in_section(sim, allocation))
+            sim->section.held_bytes -= allocation->size;
+    }
+    g_hash_table_remove(sim->unmapped, allocation);
+    watch_forget(sim->watch, allocation);
+    memory_release(sim->host.memory, allocation, site);
+}
+
+cudaError_t allocations_free(Call *call, const void *pointer, FreeKind kind)
+{
+    static const CallKind prices[] = {CALL_FREE, CALL_UNPIN, CALL_UNREGISTER};
+
+    if (!pointer && kind != FREE_REGISTERED)
+        return cudaSuccess;
+
+    Allocation *allocation = check_free(&call->host, (uintptr_t)pointer, kind);
+
+    if (!allocation)
+        return kind == FREE_REGISTERED ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue;
+
+    g_autoptr(GPtrArray) busy = work_list_new();
+
+    work_list_add_device(busy, allocation_on_host(allocation)
+                                   ? call->device
+                                   : call_device(call, allocation->device));
+    work_list_add_users(busy, call->sim, allocation);
+
+    cudaError_t error = wait_for_list(call, busy);
+
+    release(call->sim, allocation, host_site(NULL));
+    call_spend(call, prices[kind], allocation->size);
+    return error;
+}
+
+/* To the checker of streams, freeing is a write of every byte. */
+static void run_free(Sim *sim, Work *work)
+{
+    Allocation *allocation = *(Allocation **)work->job;
+
+    if (!sim->settings.modelling) {
+        work->effect.footprint = footprint_new();
+        footprint_add(work->effect.footprint, allocation, TOUCH_WRITE, 0, allocation->size,
+                      work->effect.site);
+        footprint_finish(work->effect.footprint);
+    }
+    release(sim, allocation, work->effect.site);
+}
+
+cudaError_t allocations_free_async(Call *call, const void *pointer, cudaStream_t handle)
+{
+    Stream *stream;
+    cudaError_t error = stream_find(call, handle, &stream);
+
+    if (error || !pointer)
+        return error;
+
+    Allocation *allocation = check_free(&call->host, (uintptr_t)pointer, FREE_DEVICE);
+
+    if (!allocation)
+        return cudaErrorInvalidValue;
+
+    g_autoptr(Work) work = work_new(call, stream, host_site(NULL), run_free,
+                                    g_memdup2(&allocation, sizeof allocation));
+
+    call_spend(call, CALL_ENQUEUE, 0);
+    queue_submit(call, work);
+    return cudaSuccess;
+}
+
+void allocations_free_all(Sim *sim, const Device *device, Site site)
+{
+    Allocation *allocation;
+
+    for (uint32_t id = 1; (allocation = memory_by_id(sim->host.memory, id)); id++)
+        if (allocation->device == device->index && g_hash_table_contains(sim->owned, allocation))
+            release(sim, allocation, site);
+}
+
+void allocations_check_leaks(Sim *sim)
+{
+    const Allocation *allocation;
+
+    for (uint32_t id = 1; (allocation = memory_by_id(sim->host.memory, id)); id++)
+        if (g_hash_table_contains(sim->owned, allocation))
+            check_leak(&sim->host, allocation);
+}

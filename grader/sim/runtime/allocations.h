@@ -1,0 +1,25 @@
+/* The memory that the program asks for: limits, prices, and who may see it. */
+#pragma once
+
+#include "sim/host/frees.h"
+#include "sim/runtime/call.h"
+
+/* On the current device. Sets *pointer, to NULL for no bytes or on failure. */
+cudaError_t allocations_new(Call *call, MemoryKind kind, size_t size, unsigned flags,
+                            void **pointer);
+cudaError_t allocations_register(Call *call, void *start, size_t size, unsigned flags);
+
+/* Waits for the device, as a card does, and then frees. */
+cudaError_t allocations_free(Call *call, const void *pointer, FreeKind kind);
+
+/* Frees in stream order. */
+cudaError_t allocations_free_async(Call *call, const void *pointer, cudaStream_t handle);
+
+/* As the device is reset. */
+void allocations_free_all(Sim *sim, const Device *device, Site site);
+
+/* After peer access has changed, or a module has brought new variables. */
+void allocations_update_visibility(Sim *sim);
+
+size_t allocations_free_bytes(const Sim *sim, const Device *device);
+void allocations_check_leaks(Sim *sim);

@@ -1,0 +1,68 @@
+/* The start and end of every runtime call. */
+#include "sim/runtime/call.h"
+
+static PER_THREAD Caller caller;
+
+Caller *caller_self(void)
+{
+    return &caller;
+}
+
+Call call_begin(const char *name)
+{
+    HostThread *thread = threads_enter();
+    Sim *sim = sim_get();
+
+    caller.call = name;
+    return (Call){sim,
+                  thread,
+                  &caller,
+                  &sim->devices[caller.device],
+                  {sim->host.memory, sim->host.findings, name}};
+}
+
+cudaError_t call_end(Call *call, cudaError_t error)
+{
+    if (error != cudaSuccess && error != cudaErrorNotReady)
+        caller.last_error = error;
+    caller.call = NULL;
+    caller.per_thread_default = false;
+    watch_resume(call->sim->watch);
+    threads_leave();
+    return error;
+}
+
+cudaError_t call_start_device(Call *call, Device *device)
+{
+    if (!device->started) {
+        device->started = true;
+        device->ready_ms = call->thread->ms + price_call(CALL_CONTEXT, 0);
+    }
+    threads_wait_until(device->ready_ms);
+    return device->sticky;
+}
+
+cudaError_t call_ready(Call *call)
+{
+    return call_start_device(call, call->device);
+}
+
+void call_spend(Call *call, CallKind kind, size_t bytes)
+{
+    call->thread->ms += price_call(kind, bytes);
+}
+
+Device *call_device(const Call *call, int index)
+{
+    return index >= 0 && index < call->sim->settings.device_count ? &call->sim->devices[index]
+                                                                  : NULL;
+}
+
+cudaError_t call_refuse(Call *call, const char *what)
+{
+    findings_add(
+        call->host.findings, FINDING_UNSUPPORTED, host_site(NULL),
+        "This is a gap in the simulator, not a mistake of yours. The program needs a real GPU.",
+        "the simulated GPU does not support %s", what);
+    return cudaErrorNotSupported;
+}

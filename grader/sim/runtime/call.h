@@ -1,0 +1,48 @@
+/* One call of the program's into the runtime. Every entry point has this shape:
+ *
+ *     Call call = call_begin(__func__);
+ *     return call_end(&call, call_ready(&call) ?: do_it(&call, ...));
+ */
+#pragma once
+
+#include "sim/runtime/sim.h"
+#include "sim/threads/threads.h"
+
+/* What the runtime keeps for each host thread. */
+typedef struct {
+    int device;
+    cudaError_t last_error;
+    const char *call;        /* the function that it is in, or NULL */
+    bool per_thread_default; /* in this call, stream 0 is the thread's own */
+    Stream *own_streams[MAX_DEVICES];
+    int idle_polls;
+} Caller;
+
+typedef struct {
+    Sim *sim;
+    HostThread *thread;
+    Caller *caller;
+    Device *device; /* the thread's current one */
+    Host host;      /* for the checkers, with this call's name */
+} Call;
+
+Caller *caller_self(void);
+
+/* Waits for the thread's turn. */
+Call call_begin(const char *name);
+
+/* Notes the error for cudaGetLastError, gives up the turn, and returns the error. */
+cudaError_t call_end(Call *call, cudaError_t error);
+
+/* Creates the device's context on first use, and returns its sticky error. */
+cudaError_t call_start_device(Call *call, Device *device);
+cudaError_t call_ready(Call *call);
+
+/* Charges the thread for the call. */
+void call_spend(Call *call, CallKind kind, size_t bytes);
+
+/* NULL when there is no such device. */
+Device *call_device(const Call *call, int index);
+
+/* Reports the call, or a form of it, as our gap. */
+cudaError_t call_refuse(Call *call, const char *what);

@@ -1,0 +1,16 @@
+/* Host functions in a stream. */
+#pragma once
+
+#include "sim/runtime/queue.h"
+
+#include <cuda_runtime_api.h>
+
+/* One of the two functions is set. */
+typedef struct {
+    cudaHostFn_t function;
+    cudaStreamCallback_t callback;
+    void *data;
+    cudaStream_t handle;
+} Callback;
+
+cudaError_t callback_submit(Call *call, Callback callback);

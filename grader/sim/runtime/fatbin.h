@@ -1,0 +1,20 @@
+/* Reads the "fat binary" in which nvcc embeds a file's device code. */
+#pragma once
+
+#include <glib.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { FATBIN_HEADER_BYTES = 16 };
+
+typedef enum { FATBIN_PTX = 1, FATBIN_CUBIN = 2 } FatbinKind;
+
+/* The whole size, from the header alone; 0 when it is not a fat binary. */
+size_t fatbin_size(const uint8_t header[FATBIN_HEADER_BYTES]);
+
+/* The image of that kind for the architecture nearest `arch` (80 for compute_80), decompressed.
+ * NULL when there is none, or it is damaged. Any bytes may be given. */
+GBytes *fatbin_image(const uint8_t *fatbin, size_t size, FatbinKind kind, unsigned arch);
+
+/* The registers that each thread of the kernel uses, or 0 when the cubin does not say. */
+int cubin_registers(GBytes *cubin, const char *kernel);

@@ -1,0 +1,154 @@
+/* Checks a launch, queues it, and has the model run it. */
+#include "sim/runtime/kernels.h"
+
+#include "sim/host/devices.h"
+#include "sim/host/launches.h"
+#include "sim/runtime/trace.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    Launch launch;
+    _Alignas(16) uint8_t parameters[];
+} Job;
+
+static cudaError_t error_of(LaunchStatus status)
+{
+    static const cudaError_t errors[] = {
+        [LAUNCH_ILLEGAL_ADDRESS] = cudaErrorIllegalAddress,
+        [LAUNCH_MISALIGNED] = cudaErrorMisalignedAddress,
+        [LAUNCH_ASSERTED] = cudaErrorAssert,
+        [LAUNCH_TRAPPED] = cudaErrorLaunchFailure,
+        [LAUNCH_UNSUPPORTED] = cudaErrorNotSupported,
+    };
+
+    return errors[status];
+}
+
+static void advise_on_mapping(Sim *sim, const Work *work)
+{
+    for (size_t i = 0; i < footprint_count(work->effect.footprint); i++) {
+        const Allocation *allocation = footprint_at(work->effect.footprint, i)->allocation;
+
+        if (!g_hash_table_remove(sim->unmapped, allocation))
+            continue;
+
+        g_autofree char *message = g_strdup_printf(
+            "'%s' is given the host's pointer to %s memory. That works here, but some systems give "
+            "such "
+            "memory another address on the device: ask cudaHostGetDevicePointer for it",
+            work->effect.kernel, allocation->registered ? "registered" : "write-combined");
+
+        advice_add(&sim->advice, "portability", work->effect.site, message);
+    }
+}
+
+static void run_kernel(Sim *sim, Work *work)
+{
+    Launch *launch = &((Job *)work->job)->launch;
+
+    launch->budget = sim->settings.budget - MIN(sim->settings.budget, sim->instructions);
+    if (!launch->modelling)
+        launch->footprint = work->effect.footprint = footprint_new();
+    sim->running = work;
+
+    Estimate estimate = model_launch(sim->model, launch);
+
+    sim->running = NULL;
+    sim->instructions += launch->modelling ? 0 : estimate.result.instructions;
+    sim->section.incomplete |= !estimate.complete;
+    work->error = work->stream->device->fault = error_of(estimate.result.status);
+    if (launch->footprint) {
+        footprint_finish(launch->footprint);
+        advise_on_mapping(sim, work);
+    }
+    work_book(work,
+              (Cost){estimate.ms, {estimate.busy_ms, estimate.upload_ms, estimate.download_ms}});
+    trace_launch(sim->trace, work, launch, &estimate);
+    if (record_is_kept(&sim->record) && !work->error)
+        advice_add_launch(&sim->advice, estimate.advice, launch->site, estimate.ms);
+    if (estimate.result.status == LAUNCH_OVER_BUDGET && !launch->modelling) {
+        sim_flush(sim);
+        _exit(SIM_TIMEOUT_STATUS);
+    }
+    estimate_clear(&estimate);
+}
+
+static Launch describe(const Call *call, const Function *function, Kernel *kernel,
+                       Configuration configuration)
+{
+    const Sim *sim = call->sim;
+    const Settings *settings = &sim->settings;
+    int device = call->device->index;
+
+    return (Launch){
+        .kernel = kernel,
+        .grid = {configuration.grid.x, configuration.grid.y, configuration.grid.z},
+        .block = {configuration.block.x, configuration.block.y, configuration.block.z},
+        .dynamic_shared_bytes = configuration.dynamic_shared_bytes,
+        .cooperative = configuration.cooperative,
+        .registers = function->registers,
+        .site = configuration.site,
+        .device = device,
+        .profile = &call->device->profile,
+        .memory = sim->host.memory,
+        .findings = sim->host.findings,
+        .output = sim->output,
+        .seed = settings->seed,
+        .dye = {device < settings->dye_count, settings->dye_from, settings->dye_to[device]},
+        .modelling = settings->modelling,
+    };
+}
+
+static Job *job_new(const Launch *launch, void **arguments)
+{
+    const KernelInfo *info = kernel_info(launch->kernel);
+    Job *job = g_malloc0(sizeof *job + info->parameter_bytes);
+
+    job->launch = *launch;
+    job->launch.parameters = job->parameters;
+    for (size_t i = 0; i < info->parameter_count; i++)
+        memcpy(job->parameters + info->parameters[i].offset, arguments[i],
+               info->parameters[i].size);
+    return job;
+}
+
+size_t kernel_shared_limit(const Call *call, const Function *function, const Kernel *kernel)
+{
+    size_t whole = call->device->profile.shared_per_block;
+    int chosen = function->dynamic_shared_limit[call->device->index];
+
+    return chosen >= 0 ? (size_t)chosen
+                       : whole - MIN(whole, kernel_info(kernel)->static_shared_bytes);
+}
+
+cudaError_t kernel_launch(Call *call, const void *address, Configuration configuration,
+                          void **arguments)
+{
+    Function *function = function_find(call->sim->modules, address);
+    Kernel *kernel = NULL;
+    Stream *stream = NULL;
+    cudaError_t error =
+        function_load(call, function, &kernel) ?: stream_find(call, configuration.stream, &stream);
+
+    if (error)
+        return error;
+
+    Launch launch = describe(call, function, kernel, configuration);
+    Owned owner = {"stream", stream->device->index, stream->created_at};
+
+    error = check_launch(&call->host, &launch, kernel_shared_limit(call, function, kernel))
+                ?: check_same_device(&call->host, launch.site, owner, "the launch", launch.device);
+    if (error || (!arguments && kernel_info(kernel)->parameter_count > 0))
+        return error ?: cudaErrorInvalidValue;
+
+    g_autoptr(Work) work =
+        work_new(call, stream, launch.site, run_kernel, job_new(&launch, arguments));
+
+    work->effect.kernel = kernel_info(kernel)->display_name;
+    work->talks_to_host = module_talks_to_host(function->module);
+    call_spend(call, CALL_LAUNCH, 0);
+    queue_submit(call, work);
+    return cudaSuccess;
+}

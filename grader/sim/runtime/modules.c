@@ -1,0 +1,217 @@
+/* Registers modules, and loads them onto devices. */
+#include "sim/runtime/modules.h"
+
+#include "sim/runtime/allocations.h"
+#include "sim/runtime/fatbin.h"
+
+#include <fatbinary_section.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What the grader builds for: PTX for the executor, and machine code for its register counts. */
+enum { PTX_ARCH = 80, CUBIN_ARCH = 90 };
+
+static const char TARGET[] = ".target sm_";
+
+typedef struct {
+    Module *module;
+    const char *name;
+    void **pointer; /* a managed variable's */
+} Variable;
+
+struct Module {
+    const __fatBinC_Wrapper_t *wrapper;
+    GBytes *ptx, *cubin;
+    int ptx_arch;
+    bool talks_to_host;
+    GArray *managed;
+    Program *programs[MAX_DEVICES];
+};
+
+struct Modules {
+    GPtrArray *all;
+    GHashTable *functions, *variables;
+    GPtrArray *unloaded; /* the model and old findings may still point into these */
+};
+
+Modules *modules_new(void)
+{
+    Modules *modules = g_new(Modules, 1);
+
+    *modules = (Modules){g_ptr_array_new(), g_hash_table_new(NULL, NULL),
+                         g_hash_table_new_full(NULL, NULL, NULL, g_free), g_ptr_array_new()};
+    return modules;
+}
+
+Module *module_add(Modules *modules, const void *wrapper)
+{
+    Module *module = g_new0(Module, 1);
+
+    module->wrapper = wrapper;
+    module->managed = g_array_new(FALSE, FALSE, sizeof(Variable));
+    g_ptr_array_add(modules->all, module);
+    return module;
+}
+
+void module_add_function(Modules *modules, Module *module, const void *stub, const char *name)
+{
+    Function *function = g_new(Function, 1);
+
+    *function = (Function){.module = module, .name = name, .registers = -1};
+    for (int i = 0; i < MAX_DEVICES; i++)
+        function->dynamic_shared_limit[i] = -1;
+    g_hash_table_insert(modules->functions, (gpointer)stub, function);
+    g_hash_table_add(modules->functions, function);
+}
+
+void module_add_variable(Modules *modules, Module *module, const void *shadow, const char *name)
+{
+    Variable variable = {module, name, NULL};
+
+    g_hash_table_insert(modules->variables, (gpointer)shadow,
+                        g_memdup2(&variable, sizeof variable));
+}
+
+void module_add_managed(Module *module, void **pointer, const char *name)
+{
+    Variable variable = {module, name, pointer};
+
+    g_array_append_val(module->managed, variable);
+}
+
+static GBytes *image_of(const void *fatbin, FatbinKind kind, unsigned arch)
+{
+    return fatbin_image(fatbin, fatbin_size(fatbin), kind, arch);
+}
+
+static cudaError_t read_images(Call *call, Module *module)
+{
+    const __fatBinC_Wrapper_t *wrapper = module->wrapper;
+
+    module->ptx =
+        wrapper->magic == FATBINC_MAGIC ? image_of(wrapper->data, FATBIN_PTX, PTX_ARCH) : NULL;
+    if (!module->ptx) {
+        call_refuse(
+            call, wrapper->version == FATBINC_LINK_VERSION
+                      ? "separately compiled device code: build without -rdc"
+                      : "a program with no PTX in it: build with -arch=sm_80, which keeps the PTX");
+        return cudaErrorNoKernelImageForDevice;
+    }
+
+    size_t size;
+    const char *text = g_bytes_get_data(module->ptx, &size);
+    const char *target = g_strstr_len(text, (gssize)size, TARGET);
+
+    module->ptx_arch = target ? (int)strtol(target + strlen(TARGET), NULL, 10) : PTX_ARCH;
+    module->cubin = image_of(wrapper->data, FATBIN_CUBIN, CUBIN_ARCH);
+    module->talks_to_host = g_strstr_len(text, (gssize)size, ".sys") != NULL;
+    return cudaSuccess;
+}
+
+static cudaError_t load(Call *call, Module *module, Program **program)
+{
+    g_autoptr(GError) problem = NULL;
+    int device = call->device->index;
+    cudaError_t error = module->ptx ? cudaSuccess : read_images(call, module);
+
+    if (error || (*program = module->programs[device]))
+        return error;
+
+    size_t size;
+    const char *text = g_bytes_get_data(module->ptx, &size);
+
+    *program = module->programs[device] =
+        program_load(text, strnlen(text, size), call->host.memory, device, &problem);
+    if (!*program) {
+        g_autofree char *what = g_strdup_printf("this program's PTX: %s", problem->message);
+
+        call_refuse(call, what);
+        return cudaErrorInvalidPtx;
+    }
+    allocations_update_visibility(call->sim);
+    return cudaSuccess;
+}
+
+cudaError_t module_start_managed(Call *call, Module *module)
+{
+    Program *program = NULL;
+    cudaError_t error = module->managed->len > 0 ? load(call, module, &program) : cudaSuccess;
+
+    for (guint i = 0; !error && i < module->managed->len; i++) {
+        const Variable *managed = &g_array_index(module->managed, Variable, i);
+        Allocation *allocation = program_variable(program, managed->name);
+
+        if (allocation && !allocation->variable) {
+            allocation->variable = true;
+            *managed->pointer = (void *)(uintptr_t)allocation->address;
+        }
+    }
+    return error;
+}
+
+int module_ptx_arch(const Module *module)
+{
+    return module->ptx_arch;
+}
+
+bool module_talks_to_host(const Module *module)
+{
+    return module->talks_to_host;
+}
+
+Function *function_find(const Modules *modules, const void *address)
+{
+    return g_hash_table_lookup(modules->functions, address);
+}
+
+cudaError_t function_load(Call *call, Function *function, Kernel **kernel)
+{
+    Program *program;
+    cudaError_t error =
+        function ? load(call, function->module, &program) : cudaErrorInvalidDeviceFunction;
+
+    if (error)
+        return error;
+    if (function->registers < 0)
+        function->registers =
+            function->module->cubin ? cubin_registers(function->module->cubin, function->name) : 0;
+    if ((*kernel = program_kernel(program, function->name)))
+        return cudaSuccess;
+
+    g_autofree char *what =
+        g_strdup_printf("the kernel %s, which is missing from the PTX", function->name);
+
+    call_refuse(call, what);
+    return cudaErrorInvalidDeviceFunction;
+}
+
+cudaError_t variable_load(Call *call, const void *shadow, Allocation **variable)
+{
+    const Variable *known = g_hash_table_lookup(call->sim->modules->variables, shadow);
+    Program *program;
+
+    if (!known) { /* The host names a managed variable by its true address. */
+        Allocation *managed = memory_find(call->host.memory, (uintptr_t)shadow);
+
+        *variable = managed && managed->variable && managed->kind == MEMORY_MANAGED &&
+                            managed->address == (uintptr_t)shadow
+                        ? managed
+                        : NULL;
+        return cudaSuccess;
+    }
+
+    cudaError_t error = load(call, known->module, &program);
+
+    *variable = error ? NULL : program_variable(program, known->name);
+    return error;
+}
+
+void modules_unload(Modules *modules, const Device *device)
+{
+    for (guint i = 0; i < modules->all->len; i++) {
+        Module *module = modules->all->pdata[i];
+
+        if (module->programs[device->index] && module->managed->len == 0)
+            g_ptr_array_add(modules->unloaded, g_steal_pointer(&module->programs[device->index]));
+    }
+}

@@ -1,0 +1,42 @@
+/* The device code that the program registers as it starts. None of it is read until it is used. */
+#pragma once
+
+#include "sim/runtime/call.h"
+
+typedef struct Module Module;
+
+/* A kernel. The program knows it by the address of its host stub, or by this one's. */
+typedef struct {
+    Module *module;
+    const char *name;
+    int registers;                         /* -1 until it has been looked up */
+    int dynamic_shared_limit[MAX_DEVICES]; /* as the program has set it, or -1 */
+} Function;
+
+Modules *modules_new(void);
+
+/* `wrapper` is nvcc's __fatBinC_Wrapper_t. Names are those in the PTX, and must last. */
+Module *module_add(Modules *modules, const void *wrapper);
+void module_add_function(Modules *modules, Module *module, const void *stub, const char *name);
+void module_add_variable(Modules *modules, Module *module, const void *shadow, const char *name);
+void module_add_managed(Module *module, void **pointer, const char *name);
+
+/* Points the host's pointers at the module's __managed__ variables. */
+cudaError_t module_start_managed(Call *call, Module *module);
+
+/* Once it is loaded: the architecture that its PTX is for, such as 80. */
+int module_ptx_arch(const Module *module);
+
+/* Whether its kernels order memory with the host, as __threadfence_system does. */
+bool module_talks_to_host(const Module *module);
+
+/* NULL when the address is neither a kernel's stub nor a Function. */
+Function *function_find(const Modules *modules, const void *address);
+
+/* These load the module onto the current device if need be. */
+cudaError_t function_load(Call *call, Function *function, Kernel **kernel);
+cudaError_t variable_load(Call *call, const void *shadow,
+                          Allocation **variable); /* may give NULL */
+
+/* As the device is reset: its variables will start afresh. */
+void modules_unload(Modules *modules, const Device *device);

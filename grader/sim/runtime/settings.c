@@ -1,0 +1,92 @@
+/* Reads the CUDALAB_SIM_ variables. One that is empty counts as absent. */
+#include "sim/runtime/settings.h"
+
+static const char *setting(const char *name)
+{
+    const char *value = g_getenv(name);
+
+    return value && *value ? value : NULL;
+}
+
+static bool refuse(GError **error, const char *name, const char *wanted)
+{
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s is '%s', but must be %s", name,
+                setting(name), wanted);
+    return false;
+}
+
+static bool read_number(const char *name, uint64_t most, uint64_t *value, GError **error)
+{
+    guint64 number;
+
+    if (!setting(name))
+        return true;
+    if (!g_ascii_string_to_unsigned(setting(name), 10, 0, most, &number, NULL))
+        return refuse(error, name, "a whole number");
+    *value = number;
+    return true;
+}
+
+static bool read_devices(Settings *settings, GError **error)
+{
+    static const char name[] = "CUDALAB_SIM_DEVICES";
+    g_auto(GStrv) ids = g_strsplit(setting(name) ?: device_profile_at(0)->id, ",", -1);
+
+    for (char **id = ids; *id; id++) {
+        const DeviceProfile *profile = device_profile_find(g_strstrip(*id));
+
+        if (!profile || settings->device_count == MAX_DEVICES) {
+            g_autoptr(GString) wanted = g_string_new(NULL);
+
+            g_string_printf(wanted, "a list of up to %d of:", MAX_DEVICES);
+            for (size_t i = 0; device_profile_at(i); i++)
+                g_string_append_printf(wanted, " %s", device_profile_at(i)->id);
+            return refuse(error, name, wanted->str);
+        }
+        settings->devices[settings->device_count++] = profile;
+    }
+    return true;
+}
+
+static bool read_mode(Settings *settings, GError **error)
+{
+    static const char name[] = "CUDALAB_SIM_MODE";
+    const char *mode = setting(name) ?: "check";
+
+    settings->modelling = g_str_equal(mode, "model");
+    return settings->modelling || g_str_equal(mode, "check") ||
+           refuse(error, name, "check or model");
+}
+
+static bool read_dye(Settings *settings, GError **error)
+{
+    static const char name[] = "CUDALAB_SIM_DYE";
+    g_auto(GStrv) words = g_strsplit_set(setting(name) ?: "", ":,", MAX_DEVICES + 1);
+
+    for (int i = 0; words[i]; i++) {
+        const char *digits = g_str_has_prefix(words[i], "0x") ? words[i] + 2 : words[i];
+        guint64 word;
+
+        if (!words[1] || !g_ascii_string_to_unsigned(digits, 16, 0, UINT32_MAX, &word, NULL))
+            return refuse(error, name, "FROM:TO0,TO1,... in hexadecimal");
+        *(i == 0 ? &settings->dye_from : &settings->dye_to[settings->dye_count++]) = word;
+    }
+    return true;
+}
+
+bool settings_read(Settings *settings, GError **error)
+{
+    uint64_t record_fd = UINT64_MAX;
+
+    *settings = (Settings){.seed = 1, .budget = UINT64_MAX, .memory = UINT64_MAX};
+
+    bool ok = read_devices(settings, error) && read_mode(settings, error) &&
+              read_dye(settings, error) &&
+              read_number("CUDALAB_SIM_SEED", UINT64_MAX, &settings->seed, error) &&
+              read_number("CUDALAB_SIM_BUDGET", UINT64_MAX, &settings->budget, error) &&
+              read_number("CUDALAB_SIM_MEMORY", UINT64_MAX, &settings->memory, error) &&
+              read_number("CUDALAB_SIM_RECORD_FD", INT_MAX, &record_fd, error);
+
+    settings->record_fd = record_fd == UINT64_MAX ? -1 : (int)record_fd;
+    return ok;
+}

@@ -1,0 +1,22 @@
+/* What the environment asks of the simulator: see docs/record.md. */
+#pragma once
+
+#include "sim/base/device.h"
+
+#include <glib.h>
+#include <stdint.h>
+
+enum { MAX_DEVICES = 32 }; /* an allocation has a bit for each */
+
+typedef struct {
+    const DeviceProfile *devices[MAX_DEVICES];
+    int device_count;
+    uint64_t seed;
+    bool modelling;
+    uint64_t budget, memory; /* UINT64_MAX when there is no limit */
+    uint32_t dye_from, dye_to[MAX_DEVICES];
+    int dye_count;
+    int record_fd; /* or -1 */
+} Settings;
+
+bool settings_read(Settings *settings, GError **error);

@@ -1,0 +1,129 @@
+/* Builds the machine, and winds it up as the process ends. */
+#include "sim/runtime/sim.h"
+
+#include "sim/runtime/allocations.h"
+#include "sim/runtime/modules.h"
+#include "sim/runtime/queue.h"
+#include "sim/runtime/signals.h"
+#include "sim/runtime/trace.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MOST_HELD_OUTPUT = 1 << 20, BAD_SETTING_STATUS = 2 };
+
+static Sim *_Atomic machine;
+static pid_t machine_pid;
+static int exit_status;
+
+static void pass_on(GString *printed)
+{
+    fwrite(printed->str, 1, printed->len, stdout);
+    g_string_truncate(printed, 0);
+}
+
+static ssize_t hold_output(void *cookie, const char *text, size_t size)
+{
+    GString *printed = g_string_append_len(cookie, text, (gssize)size);
+
+    if (printed->len > MOST_HELD_OUTPUT)
+        pass_on(printed);
+    return (ssize_t)size;
+}
+
+/* A thread that waits for its turn may hold the lock on standard output. The text can wait. */
+void sim_print(Sim *sim)
+{
+    if (sim->printed->len == 0 || ftrylockfile(stdout) != 0)
+        return;
+    pass_on(sim->printed);
+    fflush(stdout);
+    funlockfile(stdout);
+}
+
+void sim_flush(Sim *sim)
+{
+    trace_flush(sim->trace);
+    advice_write(&sim->advice, &sim->record, sim->advice.launch_ms);
+    record_counts(&sim->record, sim->host.findings);
+    if (ftrylockfile(stdout) == 0) {
+        sim_print(sim);
+        fflush(stdout);
+        funlockfile(stdout);
+    }
+}
+
+static void note_exit_status(int status, void *unused G_GNUC_UNUSED)
+{
+    exit_status = status;
+}
+
+static Sim *build(void)
+{
+    g_autoptr(GError) error = NULL;
+    Sim *sim = g_new0(Sim, 1);
+
+    if (!settings_read(&sim->settings, &error)) {
+        fprintf(stderr, "cudalab: %s\n", error->message);
+        _exit(BAD_SETTING_STATUS);
+    }
+    record_open(&sim->record, sim->settings.record_fd);
+    sim->host.memory = memory_new(!sim->settings.modelling);
+    memory_set_seed(sim->host.memory, sim->settings.seed);
+    sim->host.findings = findings_new(record_finding, &sim->record);
+    sim->modules = modules_new();
+    sim->model = model_new();
+    sim->watch = watch_new(&sim->host);
+    sim->trace = trace_new(&sim->record);
+    sim->streams = g_hash_table_new(NULL, NULL);
+    sim->events = g_hash_table_new(NULL, NULL);
+    sim->owned = g_hash_table_new(NULL, NULL);
+    sim->unmapped = g_hash_table_new(NULL, NULL);
+    sim->printed = g_string_new(NULL);
+    sim->output = fopencookie(sim->printed, "w", (cookie_io_functions_t){.write = hold_output});
+    setvbuf(sim->output, NULL, _IONBF, 0);
+    for (int i = 0; i < sim->settings.device_count; i++)
+        sim->devices[i] = (Device){
+            .index = i, .profile = *sim->settings.devices[i], .streams = g_ptr_array_new()};
+    return sim;
+}
+
+Sim *sim_get(void)
+{
+    if (!machine) {
+        machine = build();
+        machine_pid = getpid();
+        on_exit(note_exit_status, NULL);
+        signals_install();
+    }
+    return machine;
+}
+
+Sim *sim_if_built(void)
+{
+    return machine;
+}
+
+static bool any_device_failed(const Sim *sim)
+{
+    for (int i = 0; i < sim->settings.device_count; i++)
+        if (sim->devices[i].fault)
+            return true;
+    return false;
+}
+
+/* Runs after the program's own destructors, which may free memory. A program that has given up on
+ * an error is not expected to have tidied. */
+__attribute__((destructor)) static void wind_up(void)
+{
+    if (!machine || getpid() != machine_pid || threads_inside())
+        return;
+
+    Call call = call_begin("exit");
+
+    queue_retire_all(call.sim);
+    if (exit_status == 0 && !any_device_failed(call.sim))
+        allocations_check_leaks(call.sim);
+    sim_flush(call.sim);
+    call_end(&call, cudaSuccess);
+}

@@ -1,0 +1,88 @@
+/* The simulated machine. There is one to a process, and it lasts as long as the process does. */
+#pragma once
+
+#include "sim/host/fresh.h"
+#include "sim/host/watch.h"
+#include "sim/model/model.h"
+#include "sim/runtime/advice.h"
+#include "sim/runtime/settings.h"
+#include "sim/runtime/timeline.h"
+
+#include <driver_types.h>
+
+typedef struct Modules Modules;
+typedef struct Stream Stream;
+typedef struct Trace Trace;
+typedef struct Work Work;
+
+enum { LIMIT_KINDS = cudaLimitPersistingL2CacheSize + 1 };
+
+typedef struct {
+    int index;
+    DeviceProfile profile;
+    bool started;    /* its context exists */
+    double ready_ms; /* since when */
+    Timeline timeline;
+    GPtrArray *streams; /* those that exist, or have work that nobody has waited for */
+    Stream *default_stream;
+    Work *fence; /* the latest copy between devices, which all its later work follows */
+
+    cudaError_t fault;  /* a kernel has failed */
+    cudaError_t sticky; /* and the host has found out */
+
+    size_t used_bytes;
+    uint32_t peers; /* a bit for each device whose memory its kernels may use */
+    unsigned flags;
+    size_t limits[LIMIT_KINDS]; /* as set by the program, or 0 */
+    enum cudaFuncCache cache_config;
+} Device;
+
+/* The call under test: what has happened since cudalabSimBegin. */
+typedef struct {
+    _Atomic bool open;
+    double start_ms;
+    uint32_t last_earlier_id; /* of the allocations made before it */
+    size_t held_bytes, peak_bytes;
+    bool incomplete;
+} Section;
+
+typedef struct {
+    Settings settings;
+    Host host;
+    Device devices[MAX_DEVICES];
+    Modules *modules;
+    Model *model;
+    Watch *watch;
+    Fresh fresh;
+
+    GHashTable *streams, *events; /* every handle ever given out */
+    GQueue deferred;              /* work that waits for a host function */
+    const Work *_Atomic running;  /* the launch that is executing */
+    uint64_t instructions;
+
+    GHashTable *owned;    /* the allocations that the program has asked for and not freed */
+    GHashTable *unmapped; /* those that need cudaHostGetDevicePointer to be portable */
+    uint32_t last_id;
+    size_t host_bytes, zeroed_bytes;
+
+    Record record;
+    Trace *trace;
+    Advice advice;
+    Section section;
+    FILE *output;     /* kernels print to this, */
+    GString *printed; /* and it is held here until the host waits */
+} Sim;
+
+enum { SIM_TIMEOUT_STATUS = 124 };
+
+/* From inside: the machine, which the first call builds. */
+Sim *sim_get(void);
+
+/* NULL until it has been built. Any thread may ask at any time. */
+Sim *sim_if_built(void);
+
+/* Passes on what kernels have printed. */
+void sim_print(Sim *sim);
+
+/* Writes everything that is still held back, as the process ends by whatever means. */
+void sim_flush(Sim *sim);

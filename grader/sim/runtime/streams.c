@@ -1,0 +1,100 @@
+/* Makes streams and events, and checks their handles. */
+#include "sim/runtime/streams.h"
+
+Stream *stream_new(Sim *sim, Device *device, unsigned flags, Site site)
+{
+    Stream *stream = g_new(Stream, 1);
+
+    *stream = (Stream){.id = (int)g_hash_table_size(sim->streams),
+                       .device = device,
+                       .flags = flags,
+                       .created_at = site};
+    g_hash_table_add(sim->streams, stream);
+    g_ptr_array_add(device->streams, stream);
+    return stream;
+}
+
+Event *event_new(Sim *sim, Device *device, unsigned flags, Site site)
+{
+    Event *event = g_new(Event, 1);
+
+    *event = (Event){.device = device, .flags = flags, .created_at = site};
+    g_hash_table_add(sim->events, event);
+    return event;
+}
+
+static Stream *implicit_stream(Call *call, Device *device, bool per_thread)
+{
+    Stream **slot =
+        per_thread ? &call->caller->own_streams[device->index] : &device->default_stream;
+
+    if (!*slot || (*slot)->destroyed)
+        *slot = stream_new(call->sim, device, cudaStreamDefault, (Site){0});
+    return *slot;
+}
+
+Stream *stream_default(Call *call, Device *device)
+{
+    return implicit_stream(call, device, call->caller->per_thread_default);
+}
+
+static cudaError_t report_unknown(Call *call, const char *kind, const char *creator)
+{
+    g_autofree char *hint = g_strdup_printf("Create it first, with %s.", creator);
+
+    findings_add(call->host.findings, FINDING_BAD_LAUNCH, host_site(NULL), hint,
+                 "%s was given %s that was never created", call->host.call, kind);
+    return cudaErrorInvalidResourceHandle;
+}
+
+static cudaError_t report_destroyed(Call *call, const char *kind, Site destroyed_at)
+{
+    g_autofree char *where = at_line(destroyed_at);
+
+    findings_add(call->host.findings, FINDING_BAD_FREE, host_site(NULL),
+                 "Destroy it once, after its last use.", "%s was given %s that was destroyed%s",
+                 call->host.call, kind, where);
+    return cudaErrorInvalidResourceHandle;
+}
+
+cudaError_t stream_find(Call *call, cudaStream_t handle, Stream **stream)
+{
+    if (!handle)
+        *stream = stream_default(call, call->device);
+    else if (handle == cudaStreamLegacy || handle == cudaStreamPerThread)
+        *stream = implicit_stream(call, call->device, handle == cudaStreamPerThread);
+    else if (!(*stream = g_hash_table_lookup(call->sim->streams, handle)))
+        return report_unknown(call, "a stream", "cudaStreamCreate");
+    return (*stream)->destroyed ? report_destroyed(call, "a stream", (*stream)->destroyed_at)
+                                : cudaSuccess;
+}
+
+cudaError_t event_find(Call *call, cudaEvent_t handle, Event **event)
+{
+    if (!(*event = g_hash_table_lookup(call->sim->events, handle)))
+        return report_unknown(call, "an event", "cudaEventCreate");
+    return (*event)->destroyed ? report_destroyed(call, "an event", (*event)->destroyed_at)
+                               : cudaSuccess;
+}
+
+void streams_destroy_all(Sim *sim, const Device *device, Site site)
+{
+    GHashTableIter events;
+    gpointer key;
+
+    for (guint i = 0; i < device->streams->len; i++) {
+        Stream *stream = device->streams->pdata[i];
+
+        stream->destroyed = true;
+        stream->destroyed_at = site;
+    }
+    for (g_hash_table_iter_init(&events, sim->events);
+         g_hash_table_iter_next(&events, &key, NULL);) {
+        Event *event = key;
+
+        if (event->device == device && !event->destroyed) {
+            event->destroyed = true;
+            event->destroyed_at = site;
+        }
+    }
+}

@@ -1,0 +1,200 @@
+/* The first few thousand operations get a line each. Later ones are folded into one line for each
+ * place and stream, so that the record stays small and its sums stay right. */
+#include "sim/runtime/trace.h"
+
+#include "sim/host/buffers.h"
+
+enum { MOST_LISTED = 4096 };
+
+struct Trace {
+    const Record *record;
+    size_t listed;
+    json_t *folded; /* lines, by a key of their own */
+    json_t *totals; /* counters */
+};
+
+Trace *trace_new(const Record *record)
+{
+    Trace *trace = g_new(Trace, 1);
+
+    *trace = (Trace){record, 0, json_object(), json_object()};
+    return trace;
+}
+
+static const char *memory_name(const Allocation *allocation)
+{
+    return allocation->kind == MEMORY_PINNED    ? "pinned"
+           : allocation->kind == MEMORY_MANAGED ? "managed"
+                                                : "device";
+}
+
+void trace_allocation(Trace *trace, const Allocation *allocation)
+{
+    if (!record_is_kept(trace->record))
+        return;
+
+    json_t *line = record_line("alloc", allocation->allocated_at);
+    unsigned flags = allocation->kind == MEMORY_PINNED ? allocation->flags : 0;
+
+    json_object_update_new(
+        line, json_pack("{sI ss sI si sb sb sb sb}", "id", (json_int_t)allocation->id, "memory",
+                        memory_name(allocation), "bytes", (json_int_t)allocation->size, "device",
+                        allocation->device, "portable", flags & cudaHostAllocPortable, "mapped",
+                        flags & cudaHostAllocMapped, "write_combined",
+                        flags & cudaHostAllocWriteCombined, "registered", allocation->registered));
+    record_write(trace->record, line);
+}
+
+static json_t *operation_line(const char *type, const Work *work)
+{
+    json_t *line = record_line(type, work->effect.site), *clock = json_array();
+
+    for (size_t agent = 0; agent < work->clock.size; agent++)
+        json_array_append_new(clock, json_integer((json_int_t)work->clock.ticks[agent]));
+    json_object_update_new(line, json_pack("{si si si sf sf si so}", "device", work->effect.device,
+                                           "stream", work->stream->id, "thread", work->thread,
+                                           "start_ms", work->start_ms, "end_ms", work->end_ms,
+                                           "agent", work->stream->id, "clock", clock));
+    return line;
+}
+
+static void add_number(json_t *object, const char *key, double amount)
+{
+    json_t *sum = json_object_get(object, key);
+
+    if (json_is_real(sum))
+        json_real_set(sum, json_real_value(sum) + amount);
+    else if (json_is_integer(sum))
+        json_integer_set(sum, json_integer_value(sum) + (json_int_t)amount);
+    else
+        json_object_set_new(object, key, json_real(amount));
+}
+
+static void add_counters(json_t *sums, json_t *counters)
+{
+    const char *name;
+    const json_t *value;
+
+    json_object_foreach (counters, name, value) {
+        if (g_str_equal(name, "registers") || g_str_equal(name, "occupancy"))
+            json_object_set_new(sums, name, json_deep_copy(value));
+        else
+            add_number(sums, name, json_number_value(value));
+    }
+}
+
+/* NULL while operations are still listed singly. */
+static char *fold_key(const Trace *trace, const Work *work, const char *what)
+{
+    if (trace->listed < MOST_LISTED)
+        return NULL;
+    return g_strdup_printf("%d %d %s", work->stream->id, work->effect.site.line, what);
+}
+
+/* The line that the work has been folded into, or NULL when it needs one of its own. */
+static json_t *fold(Trace *trace, const char *key, const Work *work)
+{
+    json_t *line = key ? json_object_get(trace->folded, key) : NULL;
+
+    if (line) {
+        add_number(line, "count", 1);
+        json_real_set(json_object_get(line, "end_ms"), work->end_ms);
+    }
+    return line;
+}
+
+static void list(Trace *trace, const char *key, json_t *line)
+{
+    if (key) {
+        json_object_set_new(line, "count", json_integer(1));
+        json_object_set_new(trace->folded, key, json_deep_copy(line));
+        json_decref(line);
+    } else {
+        trace->listed++;
+        record_write(trace->record, line);
+    }
+}
+
+void trace_traffic(Trace *trace, const Work *work, Traffic traffic)
+{
+    if (!record_is_kept(trace->record))
+        return;
+
+    g_autofree char *key = fold_key(trace, work, traffic.direction ?: "set");
+    json_t *line = fold(trace, key, work);
+
+    if (line) {
+        add_number(line, "bytes", (double)traffic.bytes);
+        return;
+    }
+    line = operation_line(traffic.direction ? "copy" : "set", work);
+    json_object_set_new(line, "bytes", json_integer((json_int_t)traffic.bytes));
+    if (traffic.direction)
+        json_object_update_new(line,
+                               json_pack("{ss sb so* so*}", "direction", traffic.direction,
+                                         "pageable", traffic.pageable, "from",
+                                         record_text(traffic.from), "to", record_text(traffic.to)));
+    list(trace, key, line);
+}
+
+static json_t *touched_list(const Footprint *footprint)
+{
+    json_t *all = json_array();
+
+    for (size_t i = 0; footprint && i < footprint_count(footprint); i++) {
+        const Touched *touched = footprint_at(footprint, i);
+        const Allocation *allocation = touched->allocation;
+
+        json_array_append_new(
+            all, json_pack("{sI ss so* sI sI}", "id", (json_int_t)allocation->id, "memory",
+                           memory_name(allocation), "label",
+                           record_text(allocation->name ?: buffers_name(allocation->address)),
+                           "read_bytes", (json_int_t)touched_bytes(touched, TOUCH_READ),
+                           "written_bytes", (json_int_t)touched_bytes(touched, TOUCH_WRITE)));
+    }
+    return all;
+}
+
+static json_t *dimensions(Dim3 size)
+{
+    return json_pack("[III]", (json_int_t)size.x, (json_int_t)size.y, (json_int_t)size.z);
+}
+
+void trace_launch(Trace *trace, const Work *work, const Launch *launch, const Estimate *estimate)
+{
+    add_counters(trace->totals, estimate->counters);
+    if (!record_is_kept(trace->record))
+        return;
+
+    g_autofree char *key = fold_key(trace, work, kernel_info(launch->kernel)->name);
+    json_t *line = fold(trace, key, work);
+
+    if (line) {
+        add_counters(json_object_get(line, "counters"), estimate->counters);
+        return;
+    }
+    line = operation_line("launch", work);
+    json_object_update_new(
+        line, json_pack("{so so so ss* so sO* sO* sO*}", "kernel", record_text(work->effect.kernel),
+                        "grid", dimensions(launch->grid), "block", dimensions(launch->block),
+                        "library", estimate->result.library, "touched",
+                        touched_list(work->effect.footprint), "counters", estimate->counters,
+                        "lines", estimate->lines, "warp", estimate->warp));
+    list(trace, key, line);
+}
+
+void trace_flush(Trace *trace)
+{
+    const char *key;
+    json_t *line;
+
+    json_object_foreach (trace->folded, key, line)
+        record_write(trace->record, json_incref(line));
+    json_object_clear(trace->folded);
+    trace->listed = 0;
+}
+
+double trace_counter_total(const Trace *trace, const char *name)
+{
+    return json_number_value(json_object_get(trace->totals, name));
+}

@@ -1,0 +1,279 @@
+/* Which transfers block the host follows "API synchronization behavior" in the runtime's manual. */
+#include "sim/runtime/transfers.h"
+
+#include "sim/host/buffers.h"
+#include "sim/host/copies.h"
+#include "sim/runtime/trace.h"
+#include "sim/runtime/wait.h"
+
+#include <string.h>
+
+enum {
+    INLINE_BYTES = 64 << 10, /* a pageable upload up to this size goes with its command */
+
+    /* When modelling, what comes back from a device is zeros, as far as that takes little room. */
+    ALWAYS_ZEROED_BYTES = 256,
+    MOST_ZEROED_BYTES = 8 << 20,
+};
+
+typedef struct {
+    Transfer transfer;
+    Allocation *to, *from; /* NULL for ordinary memory */
+    bool is_set;
+    uint8_t staged[]; /* ordinary memory that was read before the copy could run */
+} Job;
+
+static Range range_of(Place place, struct cudaExtent extent)
+{
+    unsigned __int128 bytes = (unsigned __int128)(extent.depth - 1) * place.slice_pitch +
+                              (unsigned __int128)(extent.height - 1) * place.pitch + extent.width;
+
+    return (Range){place.address, (size_t)MIN(bytes, SIZE_MAX)};
+}
+
+static size_t byte_count(struct cudaExtent extent)
+{
+    return extent.width * extent.height * extent.depth;
+}
+
+static bool is_empty(struct cudaExtent extent)
+{
+    return extent.width == 0 || extent.height == 0 || extent.depth == 0;
+}
+
+static TransferKind kind_of(const Job *job)
+{
+    if (!is_device_memory(job->from))
+        return is_device_memory(job->to) ? TRANSFER_UPLOAD : TRANSFER_HOST;
+    if (!is_device_memory(job->to))
+        return TRANSFER_DOWNLOAD;
+    return job->to->device == job->from->device ? TRANSFER_DEVICE : TRANSFER_PEER;
+}
+
+/* One row of one side, as the simulator sees it. */
+typedef struct {
+    uint8_t *bytes, *undefined; /* either may be NULL */
+} Row;
+
+static Row touch_row(Work *work, const Allocation *allocation, TouchKind kind, Place place,
+                     size_t index)
+{
+    struct cudaExtent extent = ((const Job *)work->job)->transfer.extent;
+    uint64_t address = place.address + index / extent.height * place.slice_pitch +
+                       index % extent.height * place.pitch;
+
+    if (!allocation)
+        return (Row){(uint8_t *)(uintptr_t)address, NULL};
+
+    size_t offset = address - allocation->address;
+
+    if (work->effect.footprint)
+        footprint_add(work->effect.footprint, allocation, kind, offset, extent.width,
+                      work->effect.site);
+    return (Row){allocation->bytes ? allocation->bytes + offset : NULL,
+                 allocation->undefined ? allocation->undefined + offset : NULL};
+}
+
+static void move_row(Work *work, size_t index)
+{
+    const Job *job = work->job;
+    size_t width = job->transfer.extent.width;
+    Row to = touch_row(work, job->to, TOUCH_WRITE, job->transfer.to, index);
+    Row from =
+        job->is_set ? (Row){0} : touch_row(work, job->from, TOUCH_READ, job->transfer.from, index);
+
+    if (to.bytes && from.bytes)
+        memmove(to.bytes, from.bytes, width);
+    else if (to.bytes)
+        memset(to.bytes, job->transfer.value, width);
+    if (to.undefined && from.undefined)
+        memmove(to.undefined, from.undefined, width);
+    else if (to.undefined)
+        memset(to.undefined, 0, width);
+}
+
+static bool moves_when_modelling(Sim *sim, const Job *job)
+{
+    size_t bytes = byte_count(job->transfer.extent);
+
+    if (job->to && !job->to->bytes)
+        return false;
+    if (bytes > ALWAYS_ZEROED_BYTES && bytes > MOST_ZEROED_BYTES - sim->zeroed_bytes)
+        return false;
+    sim->zeroed_bytes += bytes > ALWAYS_ZEROED_BYTES ? bytes : 0;
+    return true;
+}
+
+static void move_bytes(Sim *sim, Work *work)
+{
+    const Job *job = work->job;
+
+    if (!sim->settings.modelling)
+        work->effect.footprint = footprint_new();
+    else if (!moves_when_modelling(sim, job))
+        return;
+    for (size_t row = 0; row < job->transfer.extent.height * job->transfer.extent.depth; row++)
+        move_row(work, row);
+    if (work->effect.footprint)
+        footprint_finish(work->effect.footprint);
+}
+
+static const char *label_of(const Allocation *allocation, Place place)
+{
+    return allocation && allocation->name ? allocation->name : buffers_name(place.address);
+}
+
+static void run_copy(Sim *sim, Work *work)
+{
+    static const char *const directions[] = {
+        [TRANSFER_UPLOAD] = "h2d", [TRANSFER_DOWNLOAD] = "d2h", [TRANSFER_DEVICE] = "d2d",
+        [TRANSFER_PEER] = "peer",  [TRANSFER_HOST] = "h2h",
+    };
+    const Job *job = work->job;
+    const DeviceProfile *profile = &work->stream->device->profile;
+    TransferKind kind = kind_of(job);
+    Traffic traffic = {directions[kind], byte_count(job->transfer.extent), !job->to || !job->from,
+                       label_of(job->from, job->transfer.from),
+                       label_of(job->to, job->transfer.to)};
+    Cost cost = {.ms = price_copy(profile, kind, traffic.bytes, traffic.pageable)};
+
+    if (kind == TRANSFER_DEVICE)
+        cost.busy_ms[ENGINE_COMPUTE] = cost.ms;
+    else if (kind != TRANSFER_HOST)
+        cost.busy_ms[kind == TRANSFER_UPLOAD || profile->copy_engines < 2 ? ENGINE_UPLOAD
+                                                                          : ENGINE_DOWNLOAD] =
+            cost.ms;
+    move_bytes(sim, work);
+    work_book(work, cost);
+    trace_traffic(sim->trace, work, traffic);
+}
+
+static void run_set(Sim *sim, Work *work)
+{
+    const Job *job = work->job;
+    size_t bytes = byte_count(job->transfer.extent);
+    double ms = price_set(&work->stream->device->profile, bytes);
+
+    move_bytes(sim, work);
+    work_book(work, (Cost){.ms = ms, .busy_ms[ENGINE_COMPUTE] = ms});
+    trace_traffic(sim->trace, work, (Traffic){.bytes = bytes});
+}
+
+/* The program may reuse ordinary memory as soon as the call returns. */
+static void stage_source(Work *work)
+{
+    Job *job = work->job;
+    Range source = range_of(job->transfer.from, job->transfer.extent);
+
+    work->job = job = g_realloc(job, sizeof *job + source.bytes);
+    memcpy(job->staged, (const void *)(uintptr_t)source.address, source.bytes);
+    job->transfer.from.address = (uintptr_t)job->staged;
+}
+
+/* A blocking transfer goes in the default stream of the device whose memory it uses. */
+static cudaError_t choose_stream(Call *call, const Job *job, Stream **stream)
+{
+    const Allocation *on_device = is_device_memory(job->from) ? job->from
+                                  : is_device_memory(job->to) ? job->to
+                                                              : NULL;
+
+    if (job->transfer.async)
+        return stream_find(call, job->transfer.stream, stream);
+    *stream = stream_default(call, on_device ? call_device(call, on_device->device) : call->device);
+    return cudaSuccess;
+}
+
+/* A blocking copy between devices comes between all the work of both. */
+static void fence_devices(Call *call, Work *work, const Job *job)
+{
+    Device *devices[] = {call_device(call, job->from->device), call_device(call, job->to->device)};
+    g_autoptr(GPtrArray) earlier = work_list_new();
+
+    for (size_t i = 0; i < G_N_ELEMENTS(devices); i++)
+        work_list_add_device(earlier, devices[i]);
+    work_follow_all(work, earlier);
+    queue_submit(call, work);
+    for (size_t i = 0; i < G_N_ELEMENTS(devices); i++)
+        work_hold(&devices[i]->fence, work);
+}
+
+static bool blocks_host(const Job *job)
+{
+    if (job->transfer.async)
+        return !job->to;
+    return !is_device_memory(job->to) || (!job->is_set && !is_device_memory(job->from));
+}
+
+static cudaError_t submit(Call *call, const Job *job)
+{
+    Stream *stream;
+    cudaError_t error = choose_stream(call, job, &stream);
+
+    if (error)
+        return error;
+
+    g_autoptr(Work) work = work_new(call, stream, host_site(NULL), job->is_set ? run_set : run_copy,
+                                    g_memdup2(job, sizeof *job));
+    g_autoptr(GPtrArray) earlier = work_list_new();
+
+    call_spend(call, CALL_ENQUEUE, 0);
+    if (!job->transfer.async && stream->device != call->device)
+        work_list_add_stream(earlier, stream_default(call, call->device));
+    work_follow_all(work, earlier);
+    if (kind_of(job) == TRANSFER_PEER && !job->transfer.stream)
+        fence_devices(call, work, job);
+    else
+        queue_submit(call, work);
+    if (blocks_host(job))
+        return wait_for_work(call, work);
+    if (job->is_set || job->from)
+        return cudaSuccess;
+    if (!work->done && !call->sim->settings.modelling)
+        stage_source(work);
+    else if (byte_count(job->transfer.extent) > INLINE_BYTES)
+        threads_wait_until(work->end_ms); /* It is this thread that moves the bytes. */
+    return cudaSuccess;
+}
+
+static cudaError_t check_rows(Call *call, const char *side, Place place, struct cudaExtent extent)
+{
+    return extent.height > 1 || extent.depth > 1
+               ? check_pitch(&call->host, side, extent.width, place.pitch)
+               : cudaSuccess;
+}
+
+cudaError_t transfer_copy(Call *call, Transfer transfer)
+{
+    if (is_empty(transfer.extent))
+        return cudaSuccess;
+
+    Range to = range_of(transfer.to, transfer.extent),
+          from = range_of(transfer.from, transfer.extent);
+    Job job = {transfer, memory_find(call->host.memory, to.address),
+               memory_find(call->host.memory, from.address), false};
+    cudaError_t error = check_rows(call, "destination", transfer.to, transfer.extent)
+                            ?: check_rows(call, "source", transfer.from, transfer.extent)
+                            ?: check_copy(&call->host, to, from, transfer.kind);
+
+    if (error)
+        return error;
+    if (byte_count(transfer.extent) == transfer.extent.width)
+        check_copy_overlap(&call->host, to, from);
+    if (is_device_memory(job.from) && is_device_memory(job.to) &&
+        transfer.kind < cudaMemcpyDeviceToDevice)
+        advice_add(&call->sim->advice, "portability", host_site(NULL),
+                   "both pointers of this copy are device memory, so say cudaMemcpyDeviceToDevice: "
+                   "a direction that does not match works only under unified addressing");
+    return submit(call, &job);
+}
+
+cudaError_t transfer_set(Call *call, Transfer transfer)
+{
+    if (is_empty(transfer.extent))
+        return cudaSuccess;
+
+    Range to = range_of(transfer.to, transfer.extent);
+    Job job = {transfer, memory_find(call->host.memory, to.address), NULL, true};
+
+    return check_rows(call, "destination", transfer.to, transfer.extent) ?: check_set(&call->host, to) ?: submit(call, &job);
+}

@@ -1,0 +1,11 @@
+/* The host waits for device work. Each of these returns the error of a kernel that failed. */
+#pragma once
+
+#include "sim/runtime/queue.h"
+
+cudaError_t wait_for_list(Call *call, const GPtrArray *list);
+cudaError_t wait_for_work(Call *call, Work *work);
+cudaError_t wait_for_device(Call *call, const Device *device);
+
+/* As waiting, if the work is over by the thread's modelled time. Otherwise cudaErrorNotReady. */
+cudaError_t wait_poll(Call *call, const GPtrArray *list);

@@ -1,0 +1,208 @@
+/* An ordering that we do not see, such as one through atomics, leaves two threads looking
+ * concurrent. No finding rests on these clocks alone, so that raises no false alarm. */
+#include "sim/threads/ordering.h"
+
+#include "sim/model/prices.h"
+#include "sim/threads/interpose.h"
+
+#include <glib.h>
+#include <semaphore.h>
+
+/* Both are used only from inside. */
+static GHashTable *joinable; /* pthread_t to HostThread */
+static GHashTable *released; /* a lock's address to the Clock that its holders have left in it */
+
+static _Atomic bool threaded;
+
+typedef struct {
+    HostThread *thread;
+    void *(*routine)(void *);
+    void *argument;
+} Start;
+
+static void *run_thread(void *data)
+{
+    Start start = *(Start *)data;
+
+    g_free(data);
+    threads_adopt(start.thread);
+    return start.routine(start.argument);
+}
+
+static int create(pthread_t *handle, const pthread_attr_t *attributes, Start start)
+{
+    Start *copy = g_memdup2(&start, sizeof start);
+
+    threaded = true;
+
+    int error = NEXT(pthread_create)(handle, attributes, run_thread, copy);
+
+    if (error) {
+        threads_abandon(start.thread);
+        g_free(copy);
+    }
+    return error;
+}
+
+int ordering_spawn(HostThread *thread, void *(*routine)(void *), void *argument)
+{
+    pthread_t handle;
+    int error = create(&handle, NULL, (Start){thread, routine, argument});
+
+    return error ?: pthread_detach(handle);
+}
+
+/* The C library's headers give these parameters reserved names.
+ * NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+EXPORT int pthread_create(pthread_t *handle, const pthread_attr_t *attributes,
+                          void *(*routine)(void *), void *argument)
+{
+    if (threads_inside())
+        return NEXT(pthread_create)(handle, attributes, routine, argument);
+
+    HostThread *parent = threads_enter();
+
+    parent->ms += price_call(CALL_THREAD, 0);
+
+    HostThread *child = threads_expect(parent->ms, &parent->clock);
+    int error = create(handle, attributes, (Start){child, routine, argument});
+
+    if (!joinable)
+        joinable = g_hash_table_new_full(NULL, NULL, NULL, threads_release);
+    if (!error)
+        g_hash_table_insert(joinable, (gpointer)*handle, g_atomic_rc_box_acquire(child));
+    threads_leave();
+    return error;
+}
+
+static bool is_followed(void)
+{
+    return threaded && !threads_inside();
+}
+
+EXPORT int pthread_join(pthread_t handle, void **result)
+{
+    gpointer found = NULL;
+
+    if (is_followed()) { /* Look now: once joined, the handle may be given to a new thread. */
+        threads_lock();
+        if (joinable)
+            g_hash_table_steal_extended(joinable, (gpointer)handle, NULL, &found);
+        threads_unlock();
+    }
+
+    int error = NEXT(pthread_join)(handle, result);
+
+    if (found) {
+        HostThread *self = threads_lock(), *child = found;
+
+        if (!error) {
+            self->ms = MAX(self->ms, child->ms);
+            vclock_merge(&self->clock, &child->clock);
+        }
+        threads_release(child);
+        threads_unlock();
+    }
+    return error;
+}
+
+static void release(const void *object)
+{
+    if (!is_followed())
+        return;
+
+    const HostThread *self = threads_lock();
+
+    if (self->clock.size > 0) {
+        released = released ?: g_hash_table_new(NULL, NULL);
+
+        Clock *clock = g_hash_table_lookup(released, object);
+
+        if (!clock)
+            g_hash_table_insert(released, (gpointer)object, clock = g_new0(Clock, 1));
+        vclock_merge(clock, &self->clock);
+    }
+    threads_unlock();
+}
+
+static void acquire(const void *object)
+{
+    if (!is_followed())
+        return;
+
+    HostThread *self = threads_lock();
+    const Clock *clock = released ? g_hash_table_lookup(released, object) : NULL;
+
+    if (clock)
+        vclock_merge(&self->clock, clock);
+    threads_unlock();
+}
+
+static int acquire_on_success(const void *object, int status)
+{
+    if (status == 0)
+        acquire(object);
+    return status;
+}
+
+static int acquire_always(const void *object, int status)
+{
+    acquire(object);
+    return status;
+}
+
+EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex)
+{
+    return acquire_on_success(mutex, NEXT(pthread_mutex_lock)(mutex));
+}
+
+EXPORT int pthread_mutex_trylock(pthread_mutex_t *mutex)
+{
+    return acquire_on_success(mutex, NEXT(pthread_mutex_trylock)(mutex));
+}
+
+EXPORT int pthread_mutex_unlock(pthread_mutex_t *mutex)
+{
+    release(mutex);
+    return NEXT(pthread_mutex_unlock)(mutex);
+}
+
+EXPORT int pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex)
+{
+    release(mutex);
+    return acquire_always(mutex, NEXT_CONDITION(pthread_cond_wait)(condition, mutex));
+}
+
+EXPORT int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                                  const struct timespec *until)
+{
+    release(mutex);
+    return acquire_always(mutex, NEXT_CONDITION(pthread_cond_timedwait)(condition, mutex, until));
+}
+
+EXPORT int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                                  clockid_t clock, const struct timespec *until)
+{
+    release(mutex);
+    return acquire_always(mutex, NEXT(pthread_cond_clockwait)(condition, mutex, clock, until));
+}
+
+EXPORT int pthread_barrier_wait(pthread_barrier_t *barrier)
+{
+    release(barrier);
+    return acquire_always(barrier, NEXT(pthread_barrier_wait)(barrier));
+}
+
+EXPORT int sem_post(sem_t *semaphore)
+{
+    release(semaphore);
+    return NEXT(sem_post)(semaphore);
+}
+
+EXPORT int sem_wait(sem_t *semaphore)
+{
+    return acquire_on_success(semaphore, NEXT(sem_wait)(semaphore));
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
