@@ -146,8 +146,8 @@ int main(void)
     double gain = compare_schedules(host, n);
     printf("Your vector_add_streamed, whole, in %zu MiB of device memory: %.3f ms\n\n",
            allowed >> 20, yours);
-    printf("The pipeline is %.2f times as fast; the uploads are two thirds of the traffic, so "
-           "about 1.5 is the limit.\n",
+    printf("The pipeline is %.2f times as fast; 1.5 is the limit, when the downloads hide behind "
+           "the uploads without slowing them.\n",
            gain);
 
     HANDLE_ERROR(cudaFreeHost(host.a));
