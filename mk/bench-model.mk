@@ -1,25 +1,27 @@
 # The cost model against a real card. One program holds every answer, and runs on both.
 MODEL_BENCH := $(BUILD)/bench/model
-MODEL_ANSWERS := $(patsubst bench/model/%,$(MODEL_BENCH)/%.o,\
-                   $(wildcard bench/model/answers/main.cpp bench/model/answers/*/*.cu))
-MODEL_MICRO := $(patsubst bench/model/%,$(MODEL_BENCH)/%.o,$(wildcard bench/model/micro/*.cu))
-MODEL_NVCC = $(NVCC) -O3 -std=c++17 -Icommon -cudart shared -Wno-deprecated-gpu-targets
+model_objects = $(patsubst %,$(MODEL_BENCH)/%.o,$(wildcard $(1)))
+MODEL_ANSWERS := $(call model_objects,bench/model/answers/main.cpp bench/model/answers/*/*.cu common/driver/evict.cu)
+MODEL_MICRO := $(call model_objects,bench/model/micro/*.cu)
+MODEL_NVCC = $(NVCC) -O3 -std=c++17 -Icommon -Ilabs/lab11 -cudart shared
 
-# The simulator reads the PTX and sm_80's register counts, as it does when grading.
-$(MODEL_BENCH)/answers/%.o: bench/model/answers/% $(wildcard bench/model/answers/*.h)
+# As when grading, the simulator reads the PTX, and takes register counts from the H100's code.
+$(MODEL_ANSWERS): $(MODEL_BENCH)/%.o: % $(wildcard bench/model/answers/*.h)
 	@mkdir -p $(@D)
-	@$(MODEL_NVCC) -lineinfo -gencode 'arch=compute_80,code=[compute_80,sm_80,sm_90]' -c $< -o $@
+	@$(MODEL_NVCC) -lineinfo -gencode 'arch=compute_80,code=[compute_80,sm_90]' -c $< -o $@
+$(filter %/ladder.cu.o,$(MODEL_ANSWERS)): solutions/lab11/sgemm.cu
 
-$(MODEL_BENCH)/micro/%.o: bench/model/micro/% bench/model/micro/micro.h
+$(MODEL_MICRO): $(MODEL_BENCH)/%.o: % bench/model/micro/micro.h
 	@mkdir -p $(@D)
-	@$(MODEL_NVCC) -arch=sm_80 --extended-lambda -c $< -o $@
+	@$(MODEL_NVCC) -arch=sm_90 --extended-lambda -c $< -o $@
 
 $(MODEL_BENCH)/time-answers: $(MODEL_ANSWERS)
 $(MODEL_BENCH)/time-mechanisms: $(MODEL_MICRO)
 $(MODEL_BENCH)/time-answers $(MODEL_BENCH)/time-mechanisms:
-	@$(MODEL_NVCC) -arch=sm_80 $^ -o $@
+	@$(MODEL_NVCC) -arch=sm_90 $^ -o $@
 
+BENCHES += bench-model
 .PHONY: bench-model
-bench-model: cudalab $(MODEL_BENCH)/time-answers ## compare modelled times with a card's
+bench-model: cudalab $(MODEL_BENCH)/time-answers ## compare modelled times with an H100's
 	@if nvidia-smi -L >/dev/null 2>&1; then $(MAKE) $(MODEL_BENCH)/time-mechanisms; fi
 	@BUILD='$(BUILD)' bench/model/compare.sh

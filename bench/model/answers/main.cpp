@@ -13,6 +13,8 @@
 #include <string>
 #include <vector>
 
+extern "C" void call_evict_cache(void); /* the grader's own */
+
 namespace
 {
 enum Place { DEVICE, PAGEABLE, PINNED };
@@ -46,7 +48,6 @@ struct Answer {
 struct Buffers {
     float *at[3][3];
     float *partial;
-    void *evictor;
 };
 
 std::vector<Answer> &answers()
@@ -73,7 +74,6 @@ Buffers allocate()
         buffers.at[PAGEABLE][i] = static_cast<float *>(calloc(1, MOST_BYTES));
     }
     cudaMalloc((void **)&buffers.partial, 4096 * sizeof(float));
-    cudaMalloc(&buffers.evictor, MOST_BYTES / 2);
     require(cudaPeekAtLastError() == cudaSuccess, "allocating");
     return buffers;
 }
@@ -151,7 +151,7 @@ double measured_ms(const Answer &answer, const Buffers &buffers)
     else
         std::fill_n(buffers.at[task.place][2], output_floats(task), 1e30f);
     for (double total = 0; times.size() < 9 && total < 400; total += times.back()) {
-        cudaMemset(buffers.evictor, 0, MOST_BYTES / 2);
+        call_evict_cache();
         cudaDeviceSynchronize();
         auto start = std::chrono::steady_clock::now();
         call(answer, buffers);
