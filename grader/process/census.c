@@ -8,7 +8,16 @@
 #include <unistd.h>
 
 /* The fields of /proc/PID/stat that we read, numbered as in proc(5). */
-enum { STAT_PARENT = 4, STAT_UTIME = 14, STAT_CSTIME = 17, STAT_THREADS = 20, STAT_RSS = 24 };
+enum {
+    STAT_PARENT = 4,
+    STAT_FLAGS = 9,
+    STAT_UTIME = 14,
+    STAT_CSTIME = 17,
+    STAT_THREADS = 20,
+    STAT_RSS = 24
+};
+
+enum { FLAG_FORKED_NO_EXEC = 0x40 };
 
 typedef struct {
     pid_t pid;
@@ -43,6 +52,13 @@ char process_state(pid_t pid)
     Process process;
 
     return process_read(pid, &process) ? process.state : '\0';
+}
+
+bool process_has_run_exec(pid_t pid)
+{
+    Process process;
+
+    return process_read(pid, &process) && !(process.field[STAT_FLAGS] & FLAG_FORKED_NO_EXEC);
 }
 
 /* The next entry whose name is a number, or -1. */

@@ -23,3 +23,5 @@ size_t census_nameless_bytes(const Census *census, const GArray *given);
 
 /* The kernel's letter for it: R running, S asleep, T stopped and so on; 0 when it has gone. */
 char process_state(pid_t pid);
+
+bool process_has_run_exec(pid_t pid);

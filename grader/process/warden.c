@@ -111,7 +111,9 @@ static JobEnd broken_limit(const Warden *warden)
 
     if (limits->processes && warden->census.threads - helpers > limits->processes)
         return JOB_OVER_PROCESSES;
-    if (limits->memory_bytes && warden->census.memory_bytes > limits->memory_bytes)
+    /* Until its exec, the first process is a copy of the grader, and as large. */
+    if (limits->memory_bytes && warden->census.memory_bytes > limits->memory_bytes &&
+        process_has_run_exec(warden->first))
         return JOB_OVER_MEMORY;
     if (warden->looks % LOOKS_PER_DISK_CHECK == 0 && over_disk(warden))
         return JOB_OVER_DISK;
