@@ -6,52 +6,67 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 struct Job {
     pid_t warden;
-    int line;      /* to the warden: readable once the job has ended */
-    int output_fd; /* -1 once it has closed */
+    int line;             /* to the warden: readable once the job has ended */
+    int output_fd;        /* -1 once it has closed */
+    atomic_bool *awaited; /* shared with the warden */
     size_t keep_bytes, output_limit;
     JobResult result;
 };
 
-static Job *cannot_start(const JobSpec *spec, const int *output, const int *line, GError **error)
+static void close_once(int *fd)
 {
-    fail(error, "cannot start %s: %s", spec->argv[0], g_strerror(errno));
-    for (int i = 0; i < 2; i++) {
-        close(output[i]);
-        close(line[i]);
-    }
-    return NULL;
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
+static void job_free(Job *job)
+{
+    if (job->awaited != MAP_FAILED)
+        munmap(job->awaited, sizeof *job->awaited);
+    close_once(&job->output_fd);
+    close_once(&job->line);
+    g_free(job);
 }
 
 Job *job_start(const JobSpec *spec, GError **error)
 {
-    int output[2] = {-1, -1}, line[2] = {-1, -1};
-    pid_t warden = -1;
-
     g_assert(spec->folder || spec->isolation == ISOLATION_NONE);
-    if (pipe2(output, O_CLOEXEC) == 0 &&
-        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) == 0)
-        warden = fork();
-    if (warden < 0)
-        return cannot_start(spec, output, line, error);
+
+    int output[2] = {-1, -1}, line[2] = {-1, -1};
+    atomic_bool *awaited =
+        mmap(NULL, sizeof *awaited, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    bool ready = awaited != MAP_FAILED && pipe2(output, O_CLOEXEC) == 0 &&
+                 socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) == 0;
+    pid_t warden = ready ? fork() : -1;
+
     if (warden == 0)
-        warden_run(spec, output[1], line[1]);
-    close(output[1]);
-    close(line[1]);
-    fcntl(output[0], F_SETFL, O_NONBLOCK);
+        warden_run(spec, output[1], line[1], awaited);
+    if (warden < 0)
+        fail(error, "cannot start %s: %s", spec->argv[0], g_strerror(errno));
+    close_once(&output[1]);
+    close_once(&line[1]);
 
     Job *job = g_new(Job, 1);
     *job = (Job){.warden = warden,
                  .line = line[0],
                  .output_fd = output[0],
+                 .awaited = awaited,
                  .keep_bytes = spec->keep_bytes,
-                 .output_limit = spec->limits.output_bytes,
-                 .result.output = g_string_new(NULL)};
+                 .output_limit = spec->limits.output_bytes};
+    if (warden < 0) {
+        job_free(job);
+        return NULL;
+    }
+    fcntl(job->output_fd, F_SETFL, O_NONBLOCK);
+    job->result.output = g_string_new(NULL);
     return job;
 }
 
@@ -72,10 +87,8 @@ static bool collect_output(Job *job)
     GString *kept = job->result.output;
     ssize_t length = job->output_fd < 0 ? -1 : read(job->output_fd, buffer, sizeof buffer);
 
-    if (length == 0) {
-        close(job->output_fd);
-        job->output_fd = -1;
-    }
+    if (length == 0)
+        close_once(&job->output_fd);
     if (length <= 0)
         return false;
     g_string_append_len(kept, buffer, (gssize)MIN((size_t)length, job->keep_bytes - kept->len));
@@ -91,7 +104,9 @@ bool job_await(Job *job, int fd)
         struct pollfd events[] = {
             {job->output_fd, POLLIN, 0}, {fd, POLLIN, 0}, {job->line, POLLIN, 0}};
 
+        *job->awaited = true;
         poll(events, G_N_ELEMENTS(events), -1);
+        *job->awaited = false;
         if (events[0].revents)
             collect_output(job);
         if (events[1].revents || events[2].revents)
@@ -115,10 +130,7 @@ JobResult job_finish(Job *job)
     result.code = report.code;
     result.cpu_seconds = report.cpu_seconds;
     result.never_ran = report.never_ran;
-    if (job->output_fd >= 0)
-        close(job->output_fd);
-    close(job->line);
-    g_free(job);
+    job_free(job);
     return result;
 }
 

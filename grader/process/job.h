@@ -18,7 +18,7 @@ const char *isolation_name(Isolation isolation);
 typedef struct {
     int cpu_seconds;     /* over all its processes. They get SIGXCPU, and a second to say where */
     int wall_seconds;    /* a backstop. Time spent waiting for a core is not counted */
-    int idle_seconds;    /* asleep throughout, using no CPU: a deadlock. Load cannot trip it */
+    int idle_seconds;    /* asleep while we wait for it: a deadlock. Load cannot trip it */
     size_t memory_bytes; /* resident, over all its processes: CUDA cannot run under RLIMIT_AS */
     size_t output_bytes; /* printed in all; past it the job is stopped */
     size_t disk_bytes;

@@ -95,6 +95,17 @@ static void set_hard_limits(const JobSpec *spec)
     }
 }
 
+/* If the machine runs out of memory all the same, the kernel takes the job first. */
+static void volunteer_for_oom(void)
+{
+    int fd = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+
+    if (fd >= 0) {
+        dprintf(fd, "1000");
+        close(fd);
+    }
+}
+
 static void reset_signals(void)
 {
     sigset_t none;
@@ -139,6 +150,8 @@ static const char *try_launch(const JobLaunch *launch)
     if ((!spec->attached && !detach(launch->output_fd)) || !place_given_fds(spec))
         return "pass on its descriptors";
     set_hard_limits(spec);
+    if (spec->limits.memory_bytes)
+        volunteer_for_oom();
     if (spec->isolation == ISOLATION_BUBBLEWRAP) {
         argv = (char *const *)bubblewrap_command(spec, launch->guest, launch->status_fd)->pdata;
         fcntl(launch->status_fd, F_SETFD, 0);

@@ -19,7 +19,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LOOK_EVERY_MS = 25, LOOKS_PER_DISK_CHECK = 4, GRACE_SECONDS = 1, SHELL_SIGNAL_BASE = 128 };
+enum { LOOK_EVERY_MS = 25, LOOKS_PER_DISK_CHECK = 4, GRACE_SECONDS = 1, WORST_OVERLOAD = 20 };
+enum { SHELL_SIGNAL_BASE = 128 }; /* bubblewrap reports a signal as a shell does */
 
 /* A longer gap between looks means that we were starved or suspended, and the job with us. */
 static const double longest_gap = 0.25;
@@ -31,6 +32,7 @@ typedef struct {
     int status;
     int line, children; /* to the grader; readable when a child has ended */
     GArray *given;      /* of struct stat: the files that the grader passed */
+    const atomic_bool *awaited;
     Census census;
     double cpu, wall, idle; /* seconds so far */
     double warned_at;       /* `wall` when SIGXCPU was sent */
@@ -79,20 +81,24 @@ static void signal_members(const Warden *warden, int number, pid_t spared)
     }
 }
 
-/* The clocks stand still while the job waits for a core, or for a grader that is busy or stopped,
- * so that a loaded machine changes no verdict. */
+/* A loaded machine must change no verdict. So a job that is waiting for a core is charged little
+ * more than it used, and one that is waiting for a busy or stopped grader is charged nothing. */
 static void advance_clocks(Warden *warden, double elapsed)
 {
-    double used = MAX(0, warden->census.cpu_seconds + reaped_cpu_seconds() - warden->cpu);
+    const Census *census = &warden->census;
+    double used = MAX(0, census->cpu_seconds + reaped_cpu_seconds() - warden->cpu);
+    bool active = census->running || census->blocked || used > 0;
 
     warden->cpu += used;
-    if (warden->census.awake || used > 0) {
-        warden->wall += warden->census.awake ? MIN(used, elapsed) : elapsed;
-        warden->idle = 0;
-    } else if (process_state(getppid()) == 'S') {
+    if (census->running)
+        warden->wall += CLAMP(used, elapsed / WORST_OVERLOAD, elapsed);
+    else if (active || process_state(getppid()) == 'S')
         warden->wall += elapsed;
+
+    if (active || !*warden->awaited)
+        warden->idle = 0;
+    else if (process_state(getppid()) == 'S')
         warden->idle += elapsed;
-    }
 }
 
 static bool over_disk(const Warden *warden)
@@ -231,9 +237,12 @@ static GArray *keep_given_fds(const JobSpec *spec, int output_fd, int line)
     return given;
 }
 
-void warden_run(const JobSpec *spec, int output_fd, int line)
+void warden_run(const JobSpec *spec, int output_fd, int line, const atomic_bool *awaited)
 {
-    Warden warden = {.spec = spec, .line = line, .given = keep_given_fds(spec, output_fd, line)};
+    Warden warden = {.spec = spec,
+                     .line = line,
+                     .awaited = awaited,
+                     .given = keep_given_fds(spec, output_fd, line)};
     const uid_t guest = guest_id();
     int status[2];
 

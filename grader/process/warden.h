@@ -4,6 +4,8 @@
 
 #include "process/job.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     JobEnd end;
     int code;
@@ -12,5 +14,7 @@ typedef struct {
 } WardenReport;
 
 /* Called after a fork. The job is killed when the socket `line` closes; once none of it is left,
- * a WardenReport is sent there. */
-G_NORETURN void warden_run(const JobSpec *spec, int output_fd, int line);
+ * a WardenReport is sent there. `awaited`, in shared memory, is true while the grader is waiting
+ * for this job and not for something else. */
+G_NORETURN void warden_run(const JobSpec *spec, int output_fd, int line,
+                           const atomic_bool *awaited);

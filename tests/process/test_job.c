@@ -199,6 +199,23 @@ START_TEST(test_waiting_for_a_stopped_grader_is_not_idling)
 }
 END_TEST
 
+START_TEST(test_waiting_for_its_turn_is_not_idling)
+{
+    JobSpec spec = spec_for(KIND_NONE, (JobLimits){.idle_seconds = 1});
+    int down[2];
+
+    ck_assert_int_eq(pipe(down), 0);
+    spec.fds = &down[0];
+    spec.fd_count = 1;
+    Job *job = start(spec, "read -u 3");
+    ck_assert_int_eq(end_of(KIND_NONE, (JobLimits){0}, "sleep 1.5"), JOB_EXITED);
+    ck_assert_int_eq(write(down[1], "\n", 1), 1);
+    job_result_clear(&result);
+    result = job_finish(job);
+    ck_assert_int_eq(result.end, JOB_EXITED);
+}
+END_TEST
+
 START_TEST(test_memory_is_summed_over_processes)
 {
     const char *script =
@@ -395,6 +412,7 @@ void suite_add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, test_wall_limit_stops_a_job_that_keeps_waking);
     tcase_add_test(tests, test_waiting_for_a_stopped_grader_is_not_idling);
+    tcase_add_test(tests, test_waiting_for_its_turn_is_not_idling);
     add_for_kind(tests, KIND_NONE);
     if (geteuid() == 0) {
         add_for_kind(tests, KIND_USER);
