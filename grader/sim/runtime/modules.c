@@ -1,6 +1,7 @@
 /* Registers modules, and loads them onto devices. */
 #include "sim/runtime/modules.h"
 
+#include "sim/exec/events.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/fatbin.h"
 
@@ -23,7 +24,6 @@ struct Module {
     const __fatBinC_Wrapper_t *wrapper;
     GBytes *ptx, *cubin;
     int ptx_arch;
-    bool talks_to_host;
     GArray *managed;
     Program *programs[MAX_DEVICES];
 };
@@ -104,7 +104,6 @@ static cudaError_t read_images(Call *call, Module *module)
 
     module->ptx_arch = target ? (int)strtol(target + strlen(TARGET), NULL, 10) : PTX_ARCH;
     module->cubin = image_of(wrapper->data, FATBIN_CUBIN, CUBIN_ARCH);
-    module->talks_to_host = g_strstr_len(text, (gssize)size, ".sys") != NULL;
     return cudaSuccess;
 }
 
@@ -154,14 +153,20 @@ int module_ptx_arch(const Module *module)
     return module->ptx_arch;
 }
 
-bool module_talks_to_host(const Module *module)
-{
-    return module->talks_to_host;
-}
-
 Function *function_find(const Modules *modules, const void *address)
 {
     return g_hash_table_lookup(modules->functions, address);
+}
+
+static void study(Function *function, const Kernel *kernel)
+{
+    GBytes *cubin = function->module->cubin;
+    KernelCode code = kernel_code(kernel);
+
+    function->registers = cubin ? cubin_registers(cubin, function->name) : 0;
+    for (size_t i = 0; i < code.count; i++)
+        if (code.instructions[i].spelling && strstr(code.instructions[i].spelling, ".sys"))
+            function->talks_to_host = true;
 }
 
 cudaError_t function_load(Call *call, Function *function, Kernel **kernel)
@@ -172,17 +177,16 @@ cudaError_t function_load(Call *call, Function *function, Kernel **kernel)
 
     if (error)
         return error;
+    if (!(*kernel = program_kernel(program, function->name))) {
+        g_autofree char *what =
+            g_strdup_printf("the kernel %s, which is missing from the PTX", function->name);
+
+        call_refuse(call, what);
+        return cudaErrorInvalidDeviceFunction;
+    }
     if (function->registers < 0)
-        function->registers =
-            function->module->cubin ? cubin_registers(function->module->cubin, function->name) : 0;
-    if ((*kernel = program_kernel(program, function->name)))
-        return cudaSuccess;
-
-    g_autofree char *what =
-        g_strdup_printf("the kernel %s, which is missing from the PTX", function->name);
-
-    call_refuse(call, what);
-    return cudaErrorInvalidDeviceFunction;
+        study(function, *kernel);
+    return cudaSuccess;
 }
 
 cudaError_t variable_load(Call *call, const void *shadow, Allocation **variable)

@@ -9,7 +9,8 @@ typedef struct Module Module;
 typedef struct {
     Module *module;
     const char *name;
-    int registers;                         /* -1 until it has been looked up */
+    int registers;      /* -1 until it has been looked up */
+    bool talks_to_host; /* it orders memory with the host, as __threadfence_system does */
     int dynamic_shared_limit[MAX_DEVICES]; /* as the program has set it, or -1 */
 } Function;
 
@@ -26,9 +27,6 @@ cudaError_t module_start_managed(Call *call, Module *module);
 
 /* Once it is loaded: the architecture that its PTX is for, such as 80. */
 int module_ptx_arch(const Module *module);
-
-/* Whether its kernels order memory with the host, as __threadfence_system does. */
-bool module_talks_to_host(const Module *module);
 
 /* NULL when the address is neither a kernel's stub nor a Function. */
 Function *function_find(const Modules *modules, const void *address);

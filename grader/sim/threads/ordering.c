@@ -62,9 +62,6 @@ EXPORT int pthread_create(pthread_t *handle, const pthread_attr_t *attributes,
         return NEXT(pthread_create)(handle, attributes, routine, argument);
 
     HostThread *parent = threads_enter();
-
-    parent->ms += price_call(CALL_THREAD, 0);
-
     HostThread *child = threads_expect(parent->ms, &parent->clock);
     int error = create(handle, attributes, (Start){child, routine, argument});
 
@@ -81,6 +78,8 @@ static bool is_followed(void)
     return threaded && !threads_inside();
 }
 
+/* A thread is paid for when it is joined. Threads then start level, so that in a small case one is
+ * not over before the next has begun. */
 EXPORT int pthread_join(pthread_t handle, void **result)
 {
     gpointer found = NULL;
@@ -98,7 +97,7 @@ EXPORT int pthread_join(pthread_t handle, void **result)
         HostThread *self = threads_lock(), *child = found;
 
         if (!error) {
-            self->ms = MAX(self->ms, child->ms);
+            self->ms = MAX(self->ms + price_call(CALL_THREAD, 0), child->ms);
             vclock_merge(&self->clock, &child->clock);
         }
         threads_release(child);

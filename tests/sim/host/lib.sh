@@ -1,0 +1,56 @@
+# Sourced by the scripts that run CUDA programs straight on the simulator's library.
+. tests/support/lib.sh
+
+# build SOURCE FLAG...: makes $TMP/NAME from NAME.cu, as the grader would.
+build() {
+    "${NVCC:-nvcc}" -std=c++17 -gencode 'arch=compute_80,code=[compute_80,sm_90]' -lineinfo -g \
+        -Xcompiler -fno-optimize-sibling-calls -cudart shared -Xlinker --enable-new-dtags \
+        -Icommon -Itests "$@" -o "$TMP/$(basename "$1" .cu)"
+}
+
+# The runtime of a sanitizer that the library was built with must be loaded ahead of it.
+SANITIZER=$(ldd "$BUILD"/sim/libcudart.so.?? | awk '/lib[at]san/ { print $3 }')
+
+# simulate PROGRAM ARGUMENT...: leaves its output in $TMP/output and its record, as an array, in
+# $TMP/record.
+simulate() {
+    LD_PRELOAD=$SANITIZER LD_LIBRARY_PATH=$BUILD/sim CUDALAB_SIM_RECORD_FD=3 \
+        "$TMP/$1" "${@:2}" >"$TMP/output" 2>"$TMP/errors" 3>"$TMP/lines"
+    local status=$?
+    jq -s . "$TMP/lines" >"$TMP/record"
+    return $status
+}
+
+# The findings that scenario.h says a scenario must get, as JSON.
+promised() {
+    awk -v name="$2" '
+        /^SCENARIO\(/ { inside = $0 == "SCENARIO(" name ")" }
+        inside && sub(/.*\/\/ FINDS /, "") { print NR ": " $0 }
+        /^}/ { inside = 0 }' "$1" |
+        jq -Rn '[inputs | capture("(?<line>\\d+): (?<kind>[a-z-]+): (?<words>.*)")]'
+}
+
+scenario() {
+    CUDALAB_SIM_DEVICES=h100,h100 simulate "$(basename "$1" .cu)" "$2"
+    cat "$TMP/output" "$TMP/errors"
+    jq -c '.[] | select(.type == "finding")' "$TMP/record"
+    lacks "$TMP/output" UNEXPECTED && lacks "$TMP/errors" Sanitizer &&
+        jq -e --argjson promised "$(promised "$1" "$2")" --rawfile output "$TMP/output" '
+            map(select(.type == "finding") | . as $found | [$promised | to_entries[] | select(
+                .value | .kind == $found.kind and .line == ($found.line | tostring)
+                       and (.words | inside($found.message))) | .key][0])
+            | unique == [range($promised | length)]
+              and (length > 0 or ($output | contains("FINISHED")))' "$TMP/record"
+}
+
+# scenarios SOURCE FLAG...: builds a file of scenarios and checks each.
+scenarios() {
+    check "$1 builds" build "$@"
+    for name in $(sed -n 's/^SCENARIO(\(.*\))/\1/p' "$1"); do
+        if [ -n "$SANITIZER" ] && [[ $name = *heap* ]]; then
+            skip "${name//_/ }" "the sanitizer has malloc"
+        else
+            check "${name//_/ }" scenario "$1" "$name"
+        fi
+    done
+}
