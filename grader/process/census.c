@@ -79,21 +79,21 @@ static DIR *open_part(pid_t pid, const char *part)
     return opendir(path);
 }
 
-static void note_state(Census *census, char state)
+static bool is_awake(char state)
 {
-    census->running |= state == 'R';
-    census->blocked |= state == 'D';
+    return state == 'R' || state == 'D';
 }
 
 /* A process's own state is only that of its first thread. */
-static void note_states(Census *census, const Process *process)
+static bool any_thread_awake(const Process *process)
 {
-    note_state(census, process->state);
-    if (process->field[STAT_THREADS] <= 1)
-        return;
+    if (is_awake(process->state) || process->field[STAT_THREADS] <= 1)
+        return is_awake(process->state);
     g_autoptr(DIR) threads = open_part(process->pid, "task");
-    for (int thread; !census->running && (thread = next_number(threads)) >= 0;)
-        note_state(census, process_state(thread));
+    for (int thread; (thread = next_number(threads)) >= 0;)
+        if (is_awake(process_state(thread)))
+            return true;
+    return false;
 }
 
 static void count(Census *census, const Process *process)
@@ -103,7 +103,7 @@ static void count(Census *census, const Process *process)
         census->cpu_seconds += (double)process->field[i] / (double)sysconf(_SC_CLK_TCK);
     census->memory_bytes += (size_t)process->field[STAT_RSS] * (size_t)getpagesize();
     census->threads += (int)process->field[STAT_THREADS];
-    note_states(census, process);
+    census->awake = census->awake || any_thread_awake(process);
 }
 
 /* Moves each process whose parent is known to the parent's side, until no more can be. One whose

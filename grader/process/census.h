@@ -11,8 +11,7 @@ typedef struct {
     double cpu_seconds;    /* with that of the children that they have waited for */
     size_t memory_bytes;
     int threads;
-    bool running; /* one has a core, or is waiting for one */
-    bool blocked; /* one is held in the kernel, as by a slow disk */
+    bool awake; /* one is running, or waiting for a core or a disk */
 } Census;
 
 /* Starts from a zeroed Census, or updates the last one. */

@@ -81,24 +81,21 @@ static void signal_members(const Warden *warden, int number, pid_t spared)
     }
 }
 
-/* A loaded machine must change no verdict. So a job that is waiting for a core is charged little
- * more than it used, and one that is waiting for a busy or stopped grader is charged nothing. */
+/* A loaded machine must change no verdict. So the clocks run in full only while the job sleeps and
+ * the grader sleeps waiting for it. A job that may be waiting for a core, a disk or the grader is
+ * charged what it used, and only enough beyond that to end it some day. */
 static void advance_clocks(Warden *warden, double elapsed)
 {
-    const Census *census = &warden->census;
-    double used = MAX(0, census->cpu_seconds + reaped_cpu_seconds() - warden->cpu);
-    bool active = census->running || census->blocked || used > 0;
+    double used = MAX(0, warden->census.cpu_seconds + reaped_cpu_seconds() - warden->cpu);
+    char grader = process_state(getppid());
+    bool dozing = !warden->census.awake && *warden->awaited && grader == 'S';
 
     warden->cpu += used;
-    if (census->running)
-        warden->wall += CLAMP(used, elapsed / WORST_OVERLOAD, elapsed);
-    else if (active || process_state(getppid()) == 'S')
+    if (dozing)
         warden->wall += elapsed;
-
-    if (active || !*warden->awaited)
-        warden->idle = 0;
-    else if (process_state(getppid()) == 'S')
-        warden->idle += elapsed;
+    else
+        warden->wall += CLAMP(used, grader == 'T' ? 0 : elapsed / WORST_OVERLOAD, elapsed);
+    warden->idle = dozing && used == 0 ? warden->idle + elapsed : 0;
 }
 
 static bool over_disk(const Warden *warden)
