@@ -35,7 +35,8 @@ static void let_go(Held held)
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Held, let_go, NULL)
 
-/* `fills` says whether the call writes to the buffer. */
+/* `fills` says whether the call writes to the buffer. The headers declare most of these already.
+ * NOLINTBEGIN(readability-redundant-declaration, bugprone-macro-parentheses) */
 #define GUARDED(type, name, parameters, arguments, bytes, fills)                 \
     EXPORT type name parameters;                                                 \
     type name parameters                                                         \
@@ -44,7 +45,6 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Held, let_go, NULL)
         return NEXT(name) arguments;                                             \
     }
 
-/* The headers declare most of these already. NOLINTBEGIN(readability-redundant-declaration) */
 /* clang-format off */
 GUARDED(ssize_t, read, (int fd, void *buffer, size_t size), (fd, buffer, size), size, true)
 GUARDED(ssize_t, write, (int fd, const void *buffer, size_t size), (fd, buffer, size), size, false)
@@ -59,4 +59,4 @@ GUARDED(size_t, fwrite, (const void *buffer, size_t size, size_t count, FILE *fi
 GUARDED(size_t, __fread_chk, (void *buffer, size_t room, size_t size, size_t count, FILE *file),
         (buffer, room, size, count, file), size * count, true)
 /* clang-format on */
-/* NOLINTEND(readability-redundant-declaration) */
+/* NOLINTEND(readability-redundant-declaration, bugprone-macro-parentheses) */

@@ -97,7 +97,7 @@ static _Noreturn void report_and_die(Sim *sim, Fault fault)
         none = 0; /* Another thread is ending the process. */
         pause();
     }
-    signal(SIGALRM, give_up_reporting);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = give_up_reporting}, NULL);
     alarm(REPORT_SECONDS);
     if (running && (threads_inside() || fault.signal == SIGXCPU)) {
         report_in_kernel(sim, running, fault.signal);
