@@ -3,7 +3,7 @@ CUDART_NAME := libcudart.so.$(CUDA_MAJOR)
 NVIDIA_CUDART := $(CUDA_LIBRARY)/$(CUDART_NAME)
 SIM_LIBRARY := $(BUILD)/sim/$(CUDART_NAME)
 SIM_SOURCES := $(wildcard grader/sim/*/*.c)
-SIM_LIBS = $(call libs,glib-2.0 jansson libzstd libdw) -lelf -pthread -ldl -lm
+SIM_LIBS = $(call libs,glib-2.0 jansson libzstd libdw) -lelf -pthread -ldl -lm -lstdc++
 
 # Other files may add flags for their own folders with `MODULE_FLAGS +=`.
 $(BUILD)/obj/grader/sim/%.o: MODULE_FLAGS += -fPIC -fvisibility=hidden

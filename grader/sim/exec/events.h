@@ -33,8 +33,8 @@ typedef struct {
     AccessKind kind;
     uint32_t size;  /* bytes a lane: a float4 is 16 */
     uint32_t lanes; /* never 0 */
-    /* By lane; those of absent lanes mean nothing. Shared arrays lie far apart, but in the banks
-     * that they would have if packed. A local address is the same for the same place in each
+    /* Generic, by lane; those of absent lanes mean nothing. Shared arrays lie far apart, but in the
+     * banks that they would have if packed. A local address is the same for the same place in each
      * thread's stack. */
     const uint64_t *addresses;
     bool contiguous; /* the lanes are one unbroken run, and each follows on from the last */

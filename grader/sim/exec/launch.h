@@ -18,6 +18,8 @@ typedef struct Observer Observer;
 
 /* Fails only on text that is not PTX. What we cannot run is a finding when it is reached. */
 Program *program_load(const char *ptx, size_t length, Memory *memory, int device, GError **error);
+/* The same module on another device. The two share their __managed__ variables. */
+Program *program_load_again(const Program *first, int device, GError **error);
 void program_free(Program *program);
 
 /* By their names in the PTX; NULL when absent. */

@@ -1,0 +1,197 @@
+/* Accesses that are out of bounds or misaligned. One that is just outside its array is dropped and
+ * the kernel goes on, much as on a card, where it lands in whatever is next. A wild one ends the
+ * launch. */
+#include "sim/check/check.h"
+
+#include <inttypes.h>
+
+enum { NEAR_GLOBAL = 1 << 20, NEAR_ON_CHIP = 48 << 10, NULL_PAGE = 1 << 28 };
+
+/* The array that an address belongs to, or has run off. */
+typedef struct {
+    Space space; /* SPACE_GENERIC when there is none */
+    uint64_t address;
+    size_t size;
+    const Allocation *allocation;
+    uint32_t array;
+} Owner;
+
+static Owner owner_of(const Target *target, uint32_t lane)
+{
+    const Warp *warp = target->warp;
+    const Run *run = warp->run;
+    uint64_t address = target->addresses[lane];
+
+    if (generic_space(address) == SPACE_SHARED) {
+        uint32_t array = shared_array_at(address);
+
+        if (array >= run->kernel->shared->len)
+            return (Owner){0};
+        const Region *region = &warp->block->shared[array];
+        return (Owner){SPACE_SHARED, region->address, region->size, NULL, array};
+    }
+    if (generic_space(address) == SPACE_LOCAL) {
+        const FrameVariable *variable = stack_variable_at(warp, lane, address);
+        uint64_t start = address - (uint64_t)offset_in_local_slot(address);
+
+        if (variable)
+            return (Owner){SPACE_LOCAL, start + variable->lead, variable->size - variable->lead,
+                           NULL, 0};
+        return start == run->parameters.address
+                   ? (Owner){SPACE_PARAM, start, run->parameters.size, NULL, 0}
+                   : (Owner){0};
+    }
+
+    const Allocation *allocation = memory_nearest(run->launch->memory, address);
+    if (!allocation)
+        return (Owner){0};
+    return (Owner){allocation->kind == MEMORY_CONSTANT ? SPACE_CONST : SPACE_GLOBAL,
+                   allocation->address, allocation->size, allocation, 0};
+}
+
+static char *describe(const Target *target, Owner owner, int64_t offset)
+{
+    const Instruction *by = target->step->instruction;
+
+    if (owner.allocation)
+        return words_in_allocation(owner.allocation, by, offset);
+    if (owner.space == SPACE_SHARED)
+        return words_in_shared(target->warp->run, owner.array, by, offset);
+    if (owner.space == SPACE_PARAM)
+        return g_strdup_printf("byte %" PRId64 " of the kernel's parameters", offset);
+    return words_in_local(owner.size, by, offset);
+}
+
+static bool is_inside(const Target *target, Owner owner, uint64_t address)
+{
+    return owner.size >= target->size && address - owner.address <= owner.size - target->size;
+}
+
+static bool is_near(Owner owner, uint64_t address)
+{
+    uint64_t reach = owner.allocation ? NEAR_GLOBAL : NEAR_ON_CHIP;
+
+    return address - (owner.address - reach) < owner.size + 2 * reach;
+}
+
+static const char *bounds_hint(const Target *target, Owner owner, int64_t offset)
+{
+    const GArray *shared = target->warp->run->kernel->shared;
+
+    if (offset < 0)
+        return "the index is negative: what does the first thread, or the first row, reach for?";
+    if (owner.space == SPACE_SHARED && g_array_index(shared, SharedArray, owner.array).dynamic)
+        return "an extern __shared__ array is as long as the launch's third argument, which counts "
+               "bytes, not elements";
+    if (owner.space == SPACE_SHARED)
+        return "is the array as large as the block, and is it indexed by the thread's place in its "
+               "block, not in the grid?";
+    if (owner.space != SPACE_GLOBAL)
+        return "an array of n elements ends at index n - 1: check the loop's bound";
+    return "a grid usually has more threads than there are elements: does each thread compare its "
+           "index with the length? And was the size given to the allocation in bytes?";
+}
+
+static void report_outside(const Target *target, uint32_t lane, Owner owner, Findings *findings)
+{
+    int64_t offset = (int64_t)(target->addresses[lane] - owner.address);
+    int64_t each = type_size(target->step->instruction->type);
+    int64_t first_bad = offset;
+
+    while (first_bad >= 0 && first_bad + each <= (int64_t)owner.size)
+        first_bad += each; /* a vector may start inside */
+
+    g_autofree char *who = words_lane(target->warp, lane);
+    g_autofree char *what = describe(target, owner, first_bad);
+    g_autofree char *width = first_bad == offset && (offset < 0 || offset >= (int64_t)owner.size)
+                                 ? g_strdup("")
+                                 : g_strdup_printf(", in an access of %u bytes", target->size);
+    findings_add(findings, FINDING_OUT_OF_BOUNDS, check_site(target->warp, target->step, lane),
+                 bounds_hint(target, owner, offset), "%s %s of an array\n%s %s %s%s",
+                 target->kind == ACCESS_LOAD ? "read" : "write",
+                 offset < 0 ? "before the start" : "past the end", who, words_verb(target->kind),
+                 what, width);
+}
+
+static void report_wild(const Target *target, uint32_t lane, Findings *findings)
+{
+    uint64_t address = target->addresses[lane];
+    g_autofree char *who = words_lane(target->warp, lane);
+    const char *headline = "access to an address that belongs to nothing";
+    const char *hint = "was this pointer set by cudaMalloc, and can its index overflow?";
+
+    if (address < NULL_PAGE) {
+        headline = "access through a null pointer";
+        hint = "was the pointer set by a cudaMalloc that succeeded? cudaMalloc needs the pointer's "
+               "address, as in cudaMalloc(&p, bytes)";
+    } else if (generic_space(address) == SPACE_LOCAL) {
+        headline = "access to local memory outside every variable";
+        hint = "check the index, and that the pointer is not to a variable of a function that has "
+               "returned";
+    } else if (generic_space(address) == SPACE_SHARED) {
+        headline = "access to shared memory far outside every array";
+        hint = "a shared array is indexed by the thread's place in its block, not in the grid";
+    }
+    findings_add(findings, FINDING_OUT_OF_BOUNDS, check_site(target->warp, target->step, lane),
+                 hint, "%s\n%s %s %u bytes at address 0x%" PRIx64, headline, who,
+                 words_verb(target->kind), target->size,
+                 address - window_of(generic_space(address)));
+}
+
+static void report_inside(const Target *target, uint32_t lane, Owner owner)
+{
+    Run *run = target->warp->run;
+    Site site = check_site(target->warp, target->step, lane);
+    uint64_t address = target->addresses[lane], excess = address % target->alignment;
+    FindingKind kind = excess ? FINDING_MISALIGNED : FINDING_OUT_OF_BOUNDS;
+    Findings *findings = verdicts_open(run, kind, site, 1);
+    g_autofree char *who = words_lane(target->warp, lane);
+    g_autofree char *what = describe(target, owner, (int64_t)(address - owner.address));
+
+    run->status = excess ? LAUNCH_MISALIGNED : LAUNCH_ILLEGAL_ADDRESS;
+    if (findings && excess)
+        findings_add(
+            findings, kind, site,
+            "a pointer may be cast to a wider type, such as float4, only where its address "
+            "is a multiple of that type's size: is every row's start?",
+            "misaligned access of %u bytes\n%s %s them at %s, which is %" PRIu64
+            " bytes past a multiple of %u",
+            target->size, who, words_verb(target->kind), what, excess, target->alignment);
+    else if (findings)
+        findings_add(findings, kind, site,
+                     "a kernel can only read constant memory; the host sets it with "
+                     "cudaMemcpyToSymbol",
+                     "write to constant memory\n%s %s %s", who, words_verb(target->kind), what);
+}
+
+uint32_t bounds_report(const Target *target, uint32_t lane)
+{
+    Run *run = target->warp->run;
+    uint64_t address = target->addresses[lane];
+    Owner owner = owner_of(target, lane);
+    uint32_t lanes = 1U << lane;
+
+    if (generic_space(address) == SPACE_GLOBAL && pointer_report(target, lane))
+        return target->pending;
+    if (owner.space && is_inside(target, owner, address)) {
+        report_inside(target, lane, owner);
+        return lanes;
+    }
+    if (!owner.space || !is_near(owner, address))
+        run->status = LAUNCH_ILLEGAL_ADDRESS;
+    FOR_EACH_LANE (other, owner.space == SPACE_LOCAL ? 0 : target->pending)
+        if (!is_inside(target, owner, target->addresses[other]) &&
+            is_near(owner, target->addresses[other]))
+            lanes |= 1U << other;
+
+    Site site = check_site(target->warp, target->step, lane);
+    Findings *findings = verdicts_open(run, FINDING_OUT_OF_BOUNDS, site, lane_count(lanes));
+    if (!findings)
+        return lanes;
+    if (owner.space)
+        report_outside(target, lane, owner, findings);
+    else
+        report_wild(target, lane, findings);
+    findings_repeat(findings, FINDING_OUT_OF_BOUNDS, site, lane_count(lanes) - 1);
+    return lanes;
+}

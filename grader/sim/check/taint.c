@@ -1,0 +1,218 @@
+/* Follows undefined bits through a warp's registers. Moving, masking and packing keep track of each
+ * bit, since padding and bit-fields travel that way in correct programs; any other instruction
+ * makes its whole result undefined. */
+#include "sim/check/check.h"
+#include "sim/exec/evaluate.h"
+
+static size_t slot_count(const Warp *warp)
+{
+    return warp->run->kernel->register_bytes / SLOT_BYTES;
+}
+
+Mark undefined_get(const Warp *warp, Slot slot, uint32_t lane)
+{
+    return undefined_lanes(warp, slot) >> lane & 1 ? warp->taint.marks[slot / SLOT_BYTES][lane]
+                                                   : (Mark){0};
+}
+
+void undefined_set(Warp *warp, Slot slot, uint32_t lane, Mark mark)
+{
+    WarpTaint *taint = &warp->taint;
+    size_t index = slot / SLOT_BYTES;
+
+    mark.bits &= slot & SLOT_WIDE ? UINT64_MAX : UINT32_MAX;
+    if (!mark.bits || slot == SINK_SLOT) {
+        if (warp->tainted)
+            taint->lanes[index] &= ~(1U << lane);
+        return;
+    }
+    if (!taint->lanes) {
+        taint->lanes = g_new0(uint32_t, slot_count(warp));
+        taint->marks = g_new0(Mark *, slot_count(warp));
+    }
+    if (!taint->marks[index])
+        taint->marks[index] = g_new(Mark, WARP_SIZE);
+    taint->lanes[index] |= 1U << lane;
+    taint->marks[index][lane] = mark;
+    warp->tainted = true;
+}
+
+void undefined_forget(Warp *warp)
+{
+    memset(warp->taint.lanes, 0, slot_count(warp) * sizeof(uint32_t));
+    warp->tainted = false;
+}
+
+void undefined_free(Warp *warp)
+{
+    for (size_t i = 0; warp->taint.marks && i < slot_count(warp); i++)
+        g_free(warp->taint.marks[i]);
+    g_free(warp->taint.marks);
+    g_free(warp->taint.lanes);
+}
+
+void undefined_enter(Warp *warp, const Routine *routine, uint32_t lanes)
+{
+    Mark unset = {UINT64_MAX, {.kind = ORIGIN_REGISTER, .instruction = NO_INDEX}};
+
+    for (guint i = 0; i < routine->unset->len; i++) {
+        FOR_EACH_LANE (lane, lanes)
+            undefined_set(warp, g_array_index(routine->unset, Slot, i), lane, unset);
+    }
+}
+
+void undefined_clear_results(Warp *warp, const Step *step, uint32_t lanes)
+{
+    for (unsigned i = 0; i < step->instruction->destination_count; i++)
+        warp->taint.lanes[step->to[i] / SLOT_BYTES] &= ~lanes;
+}
+
+/* A bit for each source whose bits the instruction only rearranges; 0 when it computes. */
+static unsigned moved_sources(const Instruction *instruction)
+{
+    switch (instruction->opcode) {
+    case OP_MOV:
+        return 0xf;
+    case OP_SHL:
+    case OP_SHR:
+    case OP_BFE:
+        return 0x1;
+    case OP_SELP:
+    case OP_SLCT:
+    case OP_BFI:
+    case OP_SHF:
+    case OP_PRMT:
+        return 0x3;
+    case OP_CVT:
+        return !type_is_float(instruction->type) && !type_is_float(instruction->source_type) &&
+               !(instruction->flags & FLAG_SAT);
+    default:
+        return 0;
+    }
+}
+
+/* The bits of a source that the instruction reads. */
+static uint64_t bits_read(const Instruction *instruction, unsigned source)
+{
+    if (instruction->opcode == OP_SLCT || (instruction->mode == MODE_WIDE && source == 2))
+        return UINT64_MAX;
+    return low_bits(8 * type_size(instruction->source_type));
+}
+
+/* Works out the undefined bits of the results in `values->out`. True when they are no mere copy. */
+static bool spread(const Instruction *instruction, const Mark *marks, Values *values)
+{
+    unsigned moved = moved_sources(instruction), tainted = 0;
+    uint64_t a = marks[0].bits, b = marks[1].bits, x = values->in[0], y = values->in[1];
+
+    for (unsigned i = 0; i < instruction->source_count; i++)
+        tainted |= (unsigned)((marks[i].bits & bits_read(instruction, i)) != 0) << i;
+    if (!tainted)
+        return false;
+    if (instruction->opcode == OP_AND || instruction->opcode == OP_OR) {
+        uint64_t flip = instruction->opcode == OP_OR ? UINT64_MAX : 0;
+
+        values->out[0] = (a & b) | (a & (y ^ flip)) | (b & (x ^ flip));
+        return false;
+    }
+    if (!(tainted & ~moved)) {
+        for (unsigned i = 0; i < instruction->source_count; i++)
+            values->in[i] = moved >> i & 1 ? marks[i].bits : values->in[i];
+        evaluate(instruction, values);
+        return false;
+    }
+
+    bool is_integer_product = (instruction->opcode == OP_MUL || instruction->opcode == OP_MAD) &&
+                              !type_is_float(instruction->type);
+    if (is_integer_product && ((tainted == 1 && y == 0) || (tainted == 2 && x == 0)))
+        return false;
+    for (unsigned i = 0; i < instruction->destination_count; i++)
+        values->out[i] = UINT64_MAX;
+    return true;
+}
+
+/* A variable that was never set has no load to point at, so it is blamed where it is first used. */
+static Origin computed_from(const Warp *warp, const Step *step, uint32_t lane, Origin origin)
+{
+    origin.computed = true;
+    if (origin.instruction == NO_INDEX)
+        origin.instruction = check_blamed(warp, step, lane);
+    return origin;
+}
+
+static void compute_lane(Warp *warp, const Step *step, uint32_t lane)
+{
+    const Instruction *instruction = step->instruction;
+    Mark marks[MAX_SOURCES] = {0};
+    Values values = {0};
+    Origin origin = {0};
+
+    for (unsigned i = 0; i < instruction->source_count; i++) {
+        marks[i] = undefined_get(warp, step->from[i], lane);
+        values.in[i] = lane_get(warp, step->from[i], lane);
+    }
+    if (instruction->opcode == OP_SELP && !marks[2].bits)
+        marks[values.in[2] & 1].bits = 0; /* the one that is not chosen */
+    for (unsigned i = 0; i < instruction->source_count; i++)
+        if (marks[i].bits && (!origin.kind || (marks[i].origin.computed && !origin.computed)))
+            origin = marks[i].origin;
+    if (spread(instruction, marks, &values))
+        origin = computed_from(warp, step, lane, origin);
+    for (unsigned i = 0; i < instruction->destination_count; i++)
+        undefined_set(warp, step->to[i], lane, (Mark){values.out[i], origin});
+}
+
+void undefined_compute(Warp *warp, const Step *step, uint32_t lanes)
+{
+    uint32_t tainted = 0;
+
+    for (unsigned i = 0; i < step->instruction->source_count; i++)
+        tainted |= undefined_lanes(warp, step->from[i]);
+    undefined_clear_results(warp, step, lanes & ~tainted);
+    FOR_EACH_LANE (lane, lanes & tainted)
+        compute_lane(warp, step, lane);
+}
+
+static Mark shuffled(const Warp *warp, const Exchange *exchange, const Step *step, uint32_t lane,
+                     const Mark *brought)
+{
+    uint32_t source = exchange->sources.u32[lane];
+    Mark choice = undefined_get(warp, step->from[1], lane);
+
+    if (choice.bits)
+        return (Mark){UINT64_MAX, computed_from(warp, step, lane, choice.origin)};
+    if (exchange->missing >> lane & 1)
+        return (Mark){UINT64_MAX,
+                      {ORIGIN_SHUFFLE, true, check_blamed(warp, step, lane), 0, source}};
+    return brought[source];
+}
+
+void undefined_exchange(Warp *warp, const Exchange *exchange)
+{
+    const Step *steps[WARP_SIZE];
+    Mark brought[WARP_SIZE] = {0};
+    uint32_t tainted = 0;
+
+    for (uint32_t g = 0; g < exchange->count; g++) {
+        FOR_EACH_LANE (lane, exchange->groups[g].lanes) {
+            steps[lane] = group_step(warp->run, exchange->groups[g]);
+            brought[lane] = undefined_get(warp, steps[lane]->from[0], lane);
+            tainted |= (uint32_t)(brought[lane].bits != 0) << lane;
+        }
+    }
+    for (uint32_t g = 0; g < exchange->count; g++) {
+        FOR_EACH_LANE (lane, exchange->groups[g].lanes) {
+            const Step *step = steps[lane];
+            uint32_t among = tainted & exchange->masks.u32[lane];
+            Mark mark = {0};
+
+            if (step->instruction->opcode == OP_SHFL)
+                mark = shuffled(warp, exchange, step, lane, brought);
+            else if (among)
+                mark = (Mark){step->instruction->mode == MODE_BALLOT ? among : UINT64_MAX,
+                              computed_from(warp, step, lane, brought[first_lane(among)].origin)};
+            undefined_set(warp, step->to[0], lane, mark);
+            undefined_set(warp, step->to[1], lane, (Mark){0});
+        }
+    }
+}

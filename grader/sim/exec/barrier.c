@@ -1,0 +1,106 @@
+/* __syncthreads and the numbered barriers behind it. Threads that have exited are not waited for.
+ */
+#include "sim/check/check.h"
+#include "sim/exec/evaluate.h"
+
+static uint64_t reduction(const Instruction *instruction, const Barrier *barrier)
+{
+    if (instruction->mode == MODE_POPC)
+        return barrier->votes;
+    return (instruction->mode == MODE_AND ? barrier->votes == barrier->arrived : barrier->votes > 0)
+               ? PREDICATE_TRUE
+               : 0;
+}
+
+static void release_warp(Warp *warp, int32_t id)
+{
+    const Kernel *kernel = warp->run->kernel;
+
+    for (uint32_t i = warp->parked.count; i-- > 0;) {
+        Group group = warp->parked.at[i];
+        const Step *step = group_step(warp->run, group);
+
+        if (group.barrier != id)
+            continue;
+        warp->parked.at[i] = warp->parked.at[--warp->parked.count];
+        FOR_EACH_LANE (lane, step->to[0] == SINK_SLOT ? 0 : group.lanes)
+            lane_set(warp, step->to[0], lane,
+                     reduction(step->instruction, &warp->block->barriers[id]));
+        warp_make_ready(warp, kernel->segments[group.segment].next, group.lanes, group.depth);
+    }
+}
+
+/* A barrier with a count takes each warp as 32 threads, once all that is left of it has come. */
+static bool is_complete(const Block *block, const Barrier *barrier)
+{
+    uint32_t arrived = 0;
+
+    if (barrier->expected == 0)
+        return barrier->arrived >= block->live;
+    for (uint32_t w = 0; w < block->run->warp_count; w++)
+        if (barrier->lanes[w] && !(block->warps[w].live & ~barrier->lanes[w]))
+            arrived += WARP_SIZE;
+    return arrived >= barrier->expected || barrier->arrived >= block->live;
+}
+
+static void release_if_complete(Block *block, int32_t id)
+{
+    Run *run = block->run;
+    Barrier *barrier = &block->barriers[id];
+
+    if (!is_complete(block, barrier))
+        return;
+    if (run->checking && barrier->expected == 0)
+        barrier_check_arrivals(block, id);
+    order_barrier(block, barrier);
+    if (run->observer->on_barrier)
+        run->observer->on_barrier(run->observer, block->index);
+    for (uint32_t w = 0; w < run->warp_count; w++) {
+        release_warp(&block->warps[w], id);
+        barrier->lanes[w] = 0;
+    }
+    barrier->arrived = barrier->votes = 0;
+    block->barriers_in_use &= ~(1U << id);
+}
+
+/* bar.sync id [, count];  bar.arrive id, count;  bar.red result, id [, count], predicate */
+void barrier_arrive(Warp *warp, Group group)
+{
+    const Step *step = group_step(warp->run, group);
+    const Instruction *instruction = step->instruction;
+    uint32_t lane = first_lane(group.lanes);
+    bool reduces = instruction->destination_count > 0;
+    int32_t id = (int32_t)(lane_get(warp, step->from[0], lane) % BARRIER_COUNT);
+    Barrier *barrier = &warp->block->barriers[id];
+
+    barrier->expected =
+        instruction->source_count > 1 + reduces ? (uint32_t)lane_get(warp, step->from[1], lane) : 0;
+    barrier->arrived += lane_count(group.lanes & ~barrier->lanes[warp->index]);
+    barrier->lanes[warp->index] |= group.lanes;
+    warp->block->barriers_in_use |= 1U << id;
+    if (reduces) {
+        Slot predicate = step->from[instruction->source_count - 1];
+
+        FOR_EACH_LANE (voter, group.lanes)
+            barrier->votes += lane_get(warp, predicate, voter) & 1;
+        if (warp->tainted) {
+            undefined_use(warp, step, predicate, group.lanes, USE_BRANCH);
+            undefined_clear_results(warp, step, group.lanes);
+        }
+    }
+
+    group.barrier = id;
+    if (instruction->mode == MODE_ARRIVE)
+        warp_make_ready(warp, warp->run->kernel->segments[group.segment].next, group.lanes,
+                        group.depth);
+    else
+        warp->parked.at[warp->parked.count++] = group;
+    release_if_complete(warp->block, id);
+}
+
+void barrier_count_exits(Block *block)
+{
+    for (int32_t id = 0; block->barriers_in_use >> id; id++)
+        if (block->barriers_in_use >> id & 1)
+            release_if_complete(block, id);
+}

@@ -1,0 +1,217 @@
+/* The functions that the driver supplies to kernels: printf, assert, malloc and free. */
+#include "sim/check/check.h"
+#include "sim/exec/evaluate.h"
+
+enum {
+    MAX_STRING = 1 << 16,
+    MAX_FIELD = 4096,
+    HEAP_BYTES = 256 << 20,
+    HEAP_OVERHEAD = 256,
+    COST_OF_CALL = 100, /* in instructions; a printf costs that and two for each character */
+};
+
+typedef struct {
+    Warp *warp;
+    const Step *step;
+    uint32_t lane;
+} Call;
+
+/* Where the call keeps its result (0) or an argument (1 and on), and how much of it fits a word. */
+static uint8_t *place_of(Call call, uint32_t position, size_t *size)
+{
+    const PtxCode *code = call.warp->run->kernel->code;
+    const Instruction *instruction = call.step->instruction;
+    uint32_t variable =
+        position < instruction->list_count ? code_list_item(code, instruction, position) : NO_INDEX;
+
+    *size = variable == NO_INDEX ? 0 : MIN(code_variable(code, variable)->declared->size, 8);
+    return *size ? call.warp->stacks.bytes + call_variable_offset(call.warp, call.lane, variable)
+                 : NULL;
+}
+
+static uint64_t argument(Call call, uint32_t index)
+{
+    size_t size;
+    const uint8_t *place = place_of(call, index + 1, &size);
+    uint64_t value = 0;
+
+    if (place)
+        memcpy(&value, place, size);
+    return value;
+}
+
+static void give_result(Call call, uint64_t value)
+{
+    size_t size;
+    uint8_t *place = place_of(call, 0, &size);
+    const Region *stacks = &call.warp->stacks;
+
+    if (place)
+        memcpy(place, &value, size);
+    if (place && stacks->undefined)
+        memset(stacks->undefined + (place - stacks->bytes), 0, size);
+}
+
+static char *read_string(Call call, uint64_t address, size_t limit)
+{
+    GString *text = g_string_new(address ? "" : "(null)");
+
+    for (char c; address && text->len < limit &&
+                 target_read(call.warp, call.step, call.lane, address + text->len, &c, 1) && c;)
+        g_string_append_c(text, c);
+    return g_string_free(text, FALSE);
+}
+
+/* printf's arguments lie one after another, each aligned to its size. */
+typedef struct {
+    Call call;
+    uint64_t next;
+    int count;
+} Arguments;
+
+static uint64_t take(Arguments *arguments, uint32_t size)
+{
+    uint64_t address = (arguments->next + size - 1) & -(uint64_t)size, value = 0;
+    Call call = arguments->call;
+
+    if (address)
+        target_read(call.warp, call.step, call.lane, address, &value, size);
+    arguments->next = address ? address + size : 0;
+    arguments->count++;
+    return value;
+}
+
+static int take_field(const char **format, Arguments *arguments)
+{
+    int64_t value = 0;
+
+    if (**format == '*') {
+        ++*format;
+        value = (int32_t)take(arguments, 4);
+    }
+    while (g_ascii_isdigit(**format)) {
+        value = value * 10 + (*(*format)++ - '0');
+        value = CLAMP(value, -MAX_FIELD, MAX_FIELD);
+    }
+    return (int)CLAMP(value, -MAX_FIELD, MAX_FIELD);
+}
+
+/* conversion = flags width ["." precision] length letter. Returns what follows it. */
+static const char *print_conversion(GString *out, const char *format, Arguments *arguments)
+{
+    const char *flags = format;
+    int flag_count = (int)strspn(format, "-+ #0"), precision = -1;
+
+    format += flag_count;
+    int width = take_field(&format, arguments);
+    if (*format == '.') {
+        format++;
+        precision = take_field(&format, arguments);
+    }
+
+    size_t lengths = strspn(format, "hlzjtL");
+    unsigned bits = lengths == 0 ? 32 : *format != 'h' ? 64 : lengths == 1 ? 16 : 8;
+    char letter = format[lengths];
+    bool is_integer = letter && strchr("diouxX", letter);
+    g_autofree char *spec =
+        g_strdup_printf("%%%.*s*.*%s%c", flag_count, flags, is_integer ? "ll" : "", letter);
+
+    if (is_integer) {
+        uint64_t value = take(arguments, bits == 64 ? 8 : 4) & low_bits(bits);
+        g_string_append_printf(out, spec, width, precision,
+                               strchr("di", letter) ? sign_extend(value, bits) : (long long)value);
+    } else if (letter && strchr("eEfFgGaA", letter)) {
+        g_string_append_printf(out, spec, width, precision, as_f64(take(arguments, 8)));
+    } else if (letter == 's') {
+        g_autofree char *text = read_string(arguments->call, take(arguments, 8),
+                                            precision < 0 ? MAX_STRING : (size_t)precision);
+        g_string_append_printf(out, spec, width, precision, text);
+    } else if (letter == 'c') {
+        g_string_append_printf(out, spec, width, precision, (int)take(arguments, 4));
+    } else if (letter == 'p') {
+        g_string_append_printf(out, spec, width, precision, (void *)(uintptr_t)take(arguments, 8));
+    } else {
+        g_string_append_c(out, '%');
+        return format + lengths + (letter == '%');
+    }
+    return format + lengths + 1;
+}
+
+static void call_printf(Call call)
+{
+    Run *run = call.warp->run;
+    g_autofree char *format = read_string(call, argument(call, 0), MAX_STRING);
+    g_autoptr(GString) out = g_string_new("");
+    Arguments arguments = {call, argument(call, 1), 0};
+
+    for (const char *p = format; *p;) {
+        if (*p == '%')
+            p = print_conversion(out, p + 1, &arguments);
+        else
+            g_string_append_c(out, *p++);
+    }
+    if (run->launch->output && run->status == LAUNCH_DONE)
+        fwrite(out->str, 1, out->len, run->launch->output);
+    run->instructions += 2 * out->len;
+    give_result(call, (uint64_t)arguments.count);
+}
+
+static void call_assert(Call call)
+{
+    g_autofree char *condition = read_string(call, argument(call, 0), MAX_FIELD);
+
+    fault_assertion(call.warp, call.step, call.lane, condition);
+}
+
+static void call_malloc(Call call)
+{
+    const Launch *launch = call.warp->run->launch;
+    Program *program = launch->kernel->program;
+    uint64_t size = argument(call, 0);
+    Allocation *allocation = NULL;
+
+    if (size < HEAP_BYTES && program->heap_bytes + size + HEAP_OVERHEAD < HEAP_BYTES)
+        allocation = memory_allocate(launch->memory, MEMORY_DEVICE, launch->device, size,
+                                     check_site(call.warp, call.step, call.lane));
+    if (allocation) {
+        allocation->name = DEVICE_HEAP_NAME;
+        program->heap_bytes += size + HEAP_OVERHEAD;
+    }
+    give_result(call, allocation ? allocation->address : 0);
+}
+
+static void call_free(Call call)
+{
+    Run *run = call.warp->run;
+    Program *program = run->kernel->program;
+    uint64_t address = argument(call, 0);
+    Allocation *allocation = memory_nearest(run->launch->memory, address);
+
+    if (address == 0 || !pointer_check_free(call.warp, call.step, call.lane, address, allocation))
+        return;
+    program->heap_bytes -= MIN(program->heap_bytes, allocation->size + HEAP_OVERHEAD);
+    regions_forget(run, allocation);
+    memory_release(run->launch->memory, allocation, check_site(call.warp, call.step, call.lane));
+}
+
+bool builtin_call(Warp *warp, const Step *step, const char *name, uint32_t lane)
+{
+    static const struct {
+        const char *name;
+        void (*run)(Call call);
+    } BUILTINS[] = {
+        {"vprintf", call_printf},
+        {"__assertfail", call_assert},
+        {"malloc", call_malloc},
+        {"free", call_free},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(BUILTINS); i++) {
+        if (strcmp(name, BUILTINS[i].name) != 0)
+            continue;
+        warp->run->instructions += COST_OF_CALL;
+        BUILTINS[i].run((Call){warp, step, lane});
+        return true;
+    }
+    return false;
+}

@@ -1,0 +1,40 @@
+/* From the symbols of PTX back to the names in the source. */
+#include "sim/exec/kernel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The C++ library's, which has no header for C. */
+char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
+
+/* The last place where the text has the mark outside all brackets, or NULL. */
+static char *last_outside_brackets(char *text, char mark)
+{
+    char *found = NULL;
+    int depth = 0;
+
+    for (char *p = text; *p; p++) {
+        if (depth == 0 && *p == mark)
+            found = p;
+        depth += (*p == '(' || *p == '<') - (*p == ')' || *p == '>');
+    }
+    return found;
+}
+
+char *source_name(const char *symbol)
+{
+    char *text = g_str_has_prefix(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+
+    if (!text)
+        return g_utf8_make_valid(symbol, -1);
+
+    /* A function is "type name(parameters)"; a variable is "function(parameters)::name". */
+    char *parameters = g_str_has_suffix(text, ")") ? last_outside_brackets(text, '(') : NULL;
+    if (parameters)
+        *parameters = '\0';
+
+    const char *before = last_outside_brackets(text, parameters ? ' ' : ':');
+    char *name = g_utf8_make_valid(before ? before + 1 : text, -1);
+    free(text);
+    return name;
+}

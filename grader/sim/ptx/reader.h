@@ -1,0 +1,45 @@
+/* The state of reading a function's body, shared by code.c, scope.c, statement.c and location.c. */
+#pragma once
+
+#include "sim/ptx/code.h"
+
+/* Where the source of the instructions being read is, by the latest .loc. */
+typedef struct {
+    Site site;
+    uint32_t position;
+    const char *library;
+} Location;
+
+typedef struct {
+    const PtxModule *module;
+    PtxCode *code;
+    Lexer lexer;
+    uint32_t function;    /* the one being read */
+    GPtrArray *scopes;    /* innermost last */
+    GArray *label_uses;   /* those not yet resolved */
+    GHashTable *imported; /* the module's variables and functions that the code has */
+    bool calls_by_address;
+    GHashTable *locations; /* the latest Location at each file, line and column */
+    Location location;
+    uint32_t pending_flags; /* for the next instruction */
+} Reader;
+
+/* scope.c: names. */
+GArray *scope_label_uses_new(void);
+void scope_open(Reader *reader);
+void scope_close(Reader *reader);
+bool scope_declare_registers(Reader *reader); /* reads what follows .reg */
+void scope_declare_variable(Reader *reader, const PtxVariable *variable);
+void scope_declare_label(Reader *reader, Token name);
+bool scope_declare_targets(Reader *reader, Token name); /* reads what follows .branchtargets */
+void scope_use_label(Reader *reader, Token name);       /* by the instruction being read */
+bool scope_find(Reader *reader, Token name, Operand *operand);
+bool scope_find_targets(Reader *reader, Token name, Instruction *instruction);
+
+/* location.c: reads what follows .loc. */
+bool location_read(Reader *reader);
+
+/* statement.c: reads an instruction and appends it, or an OP_REFUSED in its place. */
+void statement_read(Reader *reader);
+void statement_append(Reader *reader, Instruction *instruction);
+void statement_refuse(Instruction *instruction);
