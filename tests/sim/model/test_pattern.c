@@ -11,16 +11,16 @@ typedef struct {
 } Layout;
 
 static const Layout LAYOUTS[] = {
-    {SPACE_SHARED, 4, 32, 0, 0, 1},      {SPACE_SHARED, 4, 32, 1, 0, 1},
-    {SPACE_SHARED, 4, 32, 2, 0, 2},      {SPACE_SHARED, 4, 32, 32, 0, 32},
-    {SPACE_SHARED, 4, 32, 33, 0, 1},     {SPACE_SHARED, 4, 16, 0, 32, 2},
-    {SPACE_SHARED, 8, 32, 0, 0, 1},      {SPACE_SHARED, 8, 16, 1, 0, 2},
-    {SPACE_SHARED, 8, 16, 0, 32, 2},     {SPACE_SHARED, 8, 2, 1, 0, 1},
-    {SPACE_SHARED, 16, 32, 0, 0, 2},     {SPACE_SHARED, 16, 4, 1, 0, 4},
-    {SPACE_SHARED, 16, 2, 1, 0, 2},      {SPACE_SHARED, 16, 2, 0, 1, 2},
-    {SPACE_SHARED, 16, 8, 2, 0, 8},      {SPACE_SHARED, 16, 32, 8, 0, 32},
-    {SPACE_GLOBAL, 4, 32, 1, 0, 1},      {SPACE_GLOBAL, 16, 32, 0, 0, 4},
-    {SPACE_GLOBAL, 4, 16, 0, 2048, 2},   {SPACE_GLOBAL, 4, 32, 2048, 0, 32},
+    {SPACE_SHARED, 4, 32, 0, 0, 1},    {SPACE_SHARED, 4, 32, 1, 0, 1},
+    {SPACE_SHARED, 4, 32, 2, 0, 2},    {SPACE_SHARED, 4, 32, 32, 0, 32},
+    {SPACE_SHARED, 4, 32, 33, 0, 1},   {SPACE_SHARED, 4, 16, 0, 32, 2},
+    {SPACE_SHARED, 8, 32, 0, 0, 1},    {SPACE_SHARED, 8, 16, 1, 0, 2},
+    {SPACE_SHARED, 8, 16, 0, 32, 2},   {SPACE_SHARED, 8, 2, 1, 0, 1},
+    {SPACE_SHARED, 16, 32, 0, 0, 2},   {SPACE_SHARED, 16, 4, 1, 0, 4},
+    {SPACE_SHARED, 16, 2, 1, 0, 2},    {SPACE_SHARED, 16, 2, 0, 1, 2},
+    {SPACE_SHARED, 16, 8, 2, 0, 8},    {SPACE_SHARED, 16, 32, 8, 0, 32},
+    {SPACE_GLOBAL, 4, 32, 1, 0, 1},    {SPACE_GLOBAL, 16, 32, 0, 0, 4},
+    {SPACE_GLOBAL, 4, 16, 0, 2048, 2}, {SPACE_GLOBAL, 4, 32, 2048, 0, 32},
     {SPACE_GLOBAL, 4, 32, 2049, 0, 8},
 };
 
@@ -29,9 +29,11 @@ static Pattern pattern_at(Patterns *patterns, Layout layout, uint32_t lanes, uin
     uint64_t addresses[WARP_SIZE];
 
     for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-        addresses[lane] = start + layout.size * (lane % layout.columns * layout.across + lane / layout.columns * layout.down);
+        addresses[lane] = start + layout.size * (lane % layout.columns * layout.across +
+                                                 lane / layout.columns * layout.down);
 
-    Access access = {.space = layout.space, .size = layout.size, .lanes = lanes, .addresses = addresses};
+    Access access = {
+        .space = layout.space, .size = layout.size, .lanes = lanes, .addresses = addresses};
     return *pattern_of(patterns, &access, layout.size);
 }
 
@@ -49,7 +51,8 @@ static void tear_down(void)
 
 START_TEST(test_wavefronts_are_the_hardwares)
 {
-    ck_assert_uint_eq(pattern_at(patterns, LAYOUTS[_i], UINT32_MAX, 4096).wavefronts, LAYOUTS[_i].wavefronts);
+    ck_assert_uint_eq(pattern_at(patterns, LAYOUTS[_i], UINT32_MAX, 4096).wavefronts,
+                      LAYOUTS[_i].wavefronts);
 }
 END_TEST
 
@@ -57,7 +60,8 @@ START_TEST(test_one_pattern_is_never_remembered_as_another)
 {
     for (int round = 0; round < 2; round++)
         for (size_t i = 0; i < G_N_ELEMENTS(LAYOUTS); i++)
-            ck_assert_uint_eq(pattern_at(patterns, LAYOUTS[i], UINT32_MAX, 4096).wavefronts, LAYOUTS[i].wavefronts);
+            ck_assert_uint_eq(pattern_at(patterns, LAYOUTS[i], UINT32_MAX, 4096).wavefronts,
+                              LAYOUTS[i].wavefronts);
 }
 END_TEST
 
@@ -85,7 +89,8 @@ END_TEST
 
 START_TEST(test_the_gap_is_that_of_most_neighbours)
 {
-    Pattern pattern = pattern_at(patterns, (Layout){SPACE_GLOBAL, 4, 16, 2048, 1, 0}, UINT32_MAX, 4096);
+    Pattern pattern =
+        pattern_at(patterns, (Layout){SPACE_GLOBAL, 4, 16, 2048, 1, 0}, UINT32_MAX, 4096);
 
     ck_assert_int_eq(pattern.gap, 8192);
 }

@@ -3,7 +3,11 @@
 
 #include "../../../../solutions/lab11/sgemm.cu"
 
-#define RUNG(step) ANSWER(SGEMM, ladder_step_##step) { sgemm_step<step>(a, b, c, n, n, n); }
+#define RUNG(step)                          \
+    ANSWER(SGEMM, ladder_step_##step)       \
+    {                                       \
+        sgemm_step<step>(a, b, c, n, n, n); \
+    }
 
 RUNG(1);
 RUNG(2);
