@@ -5,6 +5,7 @@
 #pragma GCC visibility push(default)
 #include <cuda_runtime_api.h>
 
+#define SIM_HOOK
 #include "driver/sim_hooks.h"
 
 /* What the code that nvcc generates calls. The toolkit declares these for C++ only. */

@@ -78,7 +78,7 @@ cudaError_t cudaDeviceReset(void)
 {
     Call call = call_begin(__func__);
     Device *device = call.device;
-    Site site = host_site(NULL);
+    Site site = host_site(&call.host, NULL);
 
     streams_destroy_all(call.sim, device, site);
     wait_for_device(&call, device);

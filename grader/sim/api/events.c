@@ -11,7 +11,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *handle, unsigned flags)
 
     call_spend(&call, CALL_EVENT_CREATE, 0);
     return call_end(&call, call_ready(&call) ?: require(!(flags & ~known))
-                               ?: GIVE(handle, (cudaEvent_t)event_new(call.sim, call.device, flags, host_site(NULL))));
+                               ?: GIVE(handle, (cudaEvent_t)event_new(call.sim, call.device, flags, host_site(&call.host, NULL))));
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *handle)
@@ -32,7 +32,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t handle)
 
     if (!error) {
         event->destroyed = true;
-        event->destroyed_at = host_site(NULL);
+        event->destroyed_at = host_site(&call.host, NULL);
         work_hold(&event->work, NULL);
         call_spend(&call, CALL_EVENT_CREATE, 0);
     }
@@ -44,7 +44,7 @@ static cudaError_t check_device(const Call *call, const Event *event, const char
 {
     Owned owned = {"event", event->device->index, event->created_at};
 
-    return check_same_device(&call->host, (Site){0}, owned, user, device->index);
+    return check_same_device(&call->host, owned, user, device->index);
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream_handle)
@@ -106,7 +106,7 @@ static cudaError_t check_over(Call *call, const Event *event)
         (event->work->done && event->work->end_ms <= call->thread->ms))
         return cudaSuccess;
     findings_add(
-        call->host.findings, FINDING_MISSING_SYNC, host_site(NULL),
+        call->host.findings, FINDING_MISSING_SYNC, host_site(&call->host, NULL),
         "cudaEventRecord only queues the event. Call cudaEventSynchronize on the later one first.",
         "cudaEventElapsedTime asks for the time of an event that the GPU has not reached");
     threads_wait_until(event->work->end_ms); /* A loop that asks again then ends. */

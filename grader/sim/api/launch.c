@@ -39,7 +39,7 @@ static cudaError_t launch(const char *name, const void *function, Configuration 
 {
     Call call = call_begin(name);
 
-    configuration.site = popped ? popped->site : call_site();
+    call.host.site = configuration.site = popped ? popped->site : call_site();
     popped = NULL;
     return call_end(&call,
                     call_ready(&call) ?: kernel_launch(&call, function, configuration, arguments));

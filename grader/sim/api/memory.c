@@ -109,7 +109,7 @@ static cudaError_t map_to_device(Call *call, void **on_device, void *on_host)
 
     if (!allocation || !allocation_on_host(allocation)) {
         findings_add(
-            call->host.findings, FINDING_HOST_POINTER, host_site(NULL),
+            call->host.findings, FINDING_HOST_POINTER, host_site(&call->host, NULL),
             "Only memory from cudaHostAlloc, or pinned with cudaHostRegister, can be mapped.",
             "cudaHostGetDevicePointer was given memory that is not pinned");
         return cudaErrorInvalidValue;

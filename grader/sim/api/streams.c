@@ -12,7 +12,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *handle, unsigned flags, i
     cudaError_t error = call_ready(&call) ?: require(handle && !(flags & ~cudaStreamNonBlocking));
 
     if (!error) {
-        Stream *stream = stream_new(call.sim, call.device, flags, host_site(NULL));
+        Stream *stream = stream_new(call.sim, call.device, flags, host_site(&call.host, NULL));
 
         stream->priority = CLAMP(priority, GREATEST_PRIORITY, LEAST_PRIORITY);
         *handle = (cudaStream_t)stream;
@@ -46,7 +46,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t handle)
     if (error || handle != (cudaStream_t)stream)
         return call_end(&call, error ?: cudaErrorInvalidResourceHandle);
     stream->destroyed = true;
-    stream->destroyed_at = host_site(NULL);
+    stream->destroyed_at = host_site(&call.host, NULL);
     call_spend(&call, CALL_STREAM_CREATE, 0);
     return call_end(&call, cudaSuccess);
 }

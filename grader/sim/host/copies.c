@@ -29,12 +29,12 @@ static cudaError_t check_allocated(const Host *host, const char *side, Range ran
     g_autofree char *freed = at_line(allocation->released_at);
 
     if (allocation->released)
-        findings_add(host->findings, FINDING_BAD_FREE, host_site(allocation),
+        findings_add(host->findings, FINDING_BAD_FREE, host_site(host, allocation),
                      "Free memory only after its last use.",
                      "%s uses memory that has been freed\nits %s is %s, freed%s", host->call, side,
                      what, freed);
     else
-        findings_add(host->findings, FINDING_BAD_COPY, host_site(allocation), SIZE_HINT,
+        findings_add(host->findings, FINDING_BAD_COPY, host_site(host, allocation), SIZE_HINT,
                      "%s runs outside its %s\nit covers %zu bytes from byte %" PRId64 " of %s",
                      host->call, side, range.bytes, offset, what);
     return cudaErrorInvalidValue;
@@ -45,7 +45,7 @@ static cudaError_t check_allocated(const Host *host, const char *side, Range ran
 static cudaError_t check_ordinary(const Host *host, const char *side, Range range)
 {
     if (range.address == 0 || !buffers_mapped(range.address, 1)) {
-        findings_add(host->findings, FINDING_BAD_COPY, host_site(NULL), POINTER_HINT,
+        findings_add(host->findings, FINDING_BAD_COPY, host_site(host, NULL), POINTER_HINT,
                      "the %s of %s %s", side, host->call,
                      range.address ? "points to no memory" : "is a null pointer");
         return cudaErrorInvalidValue;
@@ -55,7 +55,7 @@ static cudaError_t check_ordinary(const Host *host, const char *side, Range rang
 
     if (!buffer && buffers_mapped(range.address, range.bytes))
         return cudaSuccess;
-    findings_add(host->findings, FINDING_BAD_COPY, host_site(NULL), SIZE_HINT,
+    findings_add(host->findings, FINDING_BAD_COPY, host_site(host, NULL), SIZE_HINT,
                  "%s runs outside its %s\nit covers %zu bytes, past the end of %s", host->call,
                  side, range.bytes, buffer ?: "the host's buffer");
     return cudaErrorInvalidValue;
@@ -92,7 +92,7 @@ static void report_direction(const Host *host, const char *said, bool from_devic
         from_device == to_device ? "Check both pointers" : "Swap the pointers",
         kind_name(from_device, to_device));
 
-    findings_add(host->findings, FINDING_BAD_COPY, host_site(NULL), hint,
+    findings_add(host->findings, FINDING_BAD_COPY, host_site(host, NULL), hint,
                  "the pointers of %s do not match its direction\n"
                  "it says %s, but the destination is %s memory and the source is %s memory",
                  host->call, said, to_device ? "device" : "host", from_device ? "device" : "host");
@@ -124,7 +124,7 @@ static bool is_wild(const Host *host, Range range)
 cudaError_t check_copy(const Host *host, Range to, Range from, enum cudaMemcpyKind kind)
 {
     if ((unsigned)kind > cudaMemcpyDefault) {
-        findings_add(host->findings, FINDING_BAD_COPY, host_site(NULL),
+        findings_add(host->findings, FINDING_BAD_COPY, host_site(host, NULL),
                      "The arguments are destination, source, size in bytes, direction.",
                      "%s was given %d as its direction", host->call, (int)kind);
         return cudaErrorInvalidMemcpyDirection;
@@ -143,7 +143,7 @@ void check_copy_overlap(const Host *host, Range to, Range from)
 
     if (distance > 0 && distance < to.bytes)
         findings_add(
-            host->findings, FINDING_BAD_COPY, host_site(NULL),
+            host->findings, FINDING_BAD_COPY, host_site(host, NULL),
             "A card copies the bytes in no fixed order. Go through a second buffer.",
             "the source and destination of %s overlap\nit copies %zu bytes, and they start %" PRIu64
             " apart",
@@ -155,7 +155,7 @@ cudaError_t check_set(const Host *host, Range to)
     if (owner_of(host, to.address) || is_wild(host, to))
         return check_range(host, "destination", to);
     findings_add(
-        host->findings, FINDING_BAD_COPY, host_site(NULL),
+        host->findings, FINDING_BAD_COPY, host_site(host, NULL),
         "Pass the pointer that cudaMalloc gave you, not its address. For host memory, use memset.",
         "%s was given ordinary host memory", host->call);
     return cudaErrorInvalidValue;
@@ -166,7 +166,7 @@ cudaError_t check_pitch(const Host *host, const char *side, size_t width, size_t
     if (width <= pitch)
         return cudaSuccess;
     findings_add(
-        host->findings, FINDING_BAD_COPY, host_site(NULL),
+        host->findings, FINDING_BAD_COPY, host_site(host, NULL),
         "Pitches and widths are both in bytes. A pitch is the distance from one row to the next.",
         "the rows of %s are wider than its %s's pitch\nthe width is %zu bytes and the pitch %zu",
         host->call, side, width, pitch);
@@ -177,7 +177,7 @@ cudaError_t check_symbol(const Host *host, const Allocation *variable, size_t of
 {
     if (!variable) {
         findings_add(
-            host->findings, FINDING_BAD_COPY, host_site(NULL),
+            host->findings, FINDING_BAD_COPY, host_site(host, NULL),
             "Pass the __device__ or __constant__ variable itself: no &, no quotes and no offset.",
             "%s was given something that is not a device variable", host->call);
         return cudaErrorInvalidSymbol;

@@ -15,5 +15,4 @@ typedef struct {
 } Owned;
 
 /* `user` says what is on `device`: "the launch". */
-cudaError_t check_same_device(const Host *host, Site site, Owned owned, const char *user,
-                              int device);
+cudaError_t check_same_device(const Host *host, Owned owned, const char *user, int device);

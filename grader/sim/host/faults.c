@@ -11,7 +11,7 @@ static void report_allocation(const Host *host, Fault fault, const Allocation *a
     const char *verb = fault.write ? "writes" : "reads";
     int64_t offset = (int64_t)(fault.address - allocation->address);
     g_autofree char *what = host_describe(allocation), *freed = at_line(allocation->released_at);
-    Site site = host_site(allocation);
+    Site site = host_site(host, allocation);
 
     if (!allocation_on_host(allocation))
         findings_add(
@@ -33,7 +33,7 @@ static void report_allocation(const Host *host, Fault fault, const Allocation *a
 
 static void report_crash(const Host *host, const char *what, const char *hint)
 {
-    findings_add(host->findings, FINDING_CRASH, host_site(NULL), hint,
+    findings_add(host->findings, FINDING_CRASH, host_site(host, NULL), hint,
                  "the program crashed%s%s: %s", host->call ? " in " : "", host->call ?: "", what);
 }
 
@@ -79,7 +79,7 @@ void report_fault(const Host *host, Fault fault)
         break;
     case SIGXCPU:
         findings_add(
-            host->findings, FINDING_TIMEOUT, host_site(NULL),
+            host->findings, FINDING_TIMEOUT, host_site(host, NULL),
             "Look for a loop whose condition never changes, or work that belongs in a kernel.",
             "the host code ran out of time");
         break;

@@ -30,7 +30,7 @@ static void report_mismatch(const Host *host, const char *call, const Allocation
     bool managed = kind == FREE_DEVICE && allocation->kind == MEMORY_MANAGED;
     g_autofree char *what = host_describe(allocation);
 
-    findings_add(host->findings, FINDING_BAD_FREE, host_site(allocation), PAIRS_HINT,
+    findings_add(host->findings, FINDING_BAD_FREE, host_site(host, allocation), PAIRS_HINT,
                  "%s was given %s\n%s must be freed by %s", call,
                  managed ? "managed memory" : kinds[kind], what, free_call_name(kind));
 }
@@ -45,7 +45,7 @@ Allocation *check_free(const Host *host, uint64_t address, FreeKind kind)
     Allocation *allocation = memory_find(host->memory, address);
 
     if (!allocation) {
-        findings_add(host->findings, FINDING_BAD_FREE, host_site(NULL), PAIRS_HINT,
+        findings_add(host->findings, FINDING_BAD_FREE, host_site(host, NULL), PAIRS_HINT,
                      "%s was given a pointer that CUDA %s\n%s", host->call,
                      kind == FREE_REGISTERED ? "has not registered" : "did not allocate",
                      memory_is_host_address(address) ? "it points to ordinary host memory"
@@ -59,7 +59,7 @@ Allocation *check_free(const Host *host, uint64_t address, FreeKind kind)
     g_autofree char *freed = at_line(allocation->released_at);
 
     if (allocation->released)
-        findings_add(host->findings, FINDING_BAD_FREE, host_site(allocation),
+        findings_add(host->findings, FINDING_BAD_FREE, host_site(host, allocation),
                      "Give each allocation one owner, which frees it once. A destructor or "
                      "cudaDeviceReset counts too.",
                      "%s frees memory a second time\n%s had already been freed%s", host->call, what,
@@ -68,7 +68,7 @@ Allocation *check_free(const Host *host, uint64_t address, FreeKind kind)
         report_mismatch(host, host->call, allocation);
     else
         findings_add(
-            host->findings, FINDING_BAD_FREE, host_site(allocation),
+            host->findings, FINDING_BAD_FREE, host_site(host, allocation),
             "Keep the pointer that you were given, and free that.",
             "%s was given a pointer into the middle of an allocation\nit points to byte %" PRIu64
             " of %s",

@@ -3,9 +3,9 @@
 
 #include "sim/host/call_site.h"
 
-Site host_site(const Allocation *allocation)
+Site host_site(const Host *host, const Allocation *allocation)
 {
-    Site site = call_site();
+    Site site = host->site.file ? host->site : call_site();
 
     return site.file || !allocation ? site : allocation->allocated_at;
 }

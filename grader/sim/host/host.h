@@ -9,6 +9,7 @@ typedef struct {
     Memory *memory;
     Findings *findings;
     const char *call; /* the runtime function that is being served, or NULL */
+    Site site;        /* the call's line, where the stack would mislead, as in a launch */
 } Host;
 
 /* What one piece of device work did to memory. */
@@ -22,7 +23,7 @@ typedef struct {
 } Effect;
 
 /* The user's line; or where the allocation was made, when the caller is not the user's code. */
-Site host_site(const Allocation *allocation);
+Site host_site(const Host *host, const Allocation *allocation);
 
 /* For messages: "the kernel 'add' launched at line 20", " at line 20" or "", and "the 4000 bytes
  * allocated at line 9". Free each with g_free. */

@@ -183,7 +183,7 @@ static void report(const Host *host, const Allocation *allocation, size_t offset
 {
     g_autofree char *what = host_describe(allocation), *work = effect_describe(effect);
     g_autofree char *line = at_line(effect->kernel ? device_site : (Site){0});
-    Site site = host_site(NULL);
+    Site site = host_site(host, NULL);
 
     findings_add(host->findings, FINDING_MISSING_SYNC, site.file ? site : effect->site, WAIT_HINT,
                  "the host %s memory that the GPU may still be %s\nthe host %s byte %zu of %s\n"

@@ -81,10 +81,10 @@ cudaError_t allocations_new(Call *call, MemoryKind kind, size_t size, unsigned f
     if (size == 0)
         return cudaSuccess;
 
-    Allocation *allocation =
-        size > room
-            ? NULL
-            : memory_allocate(sim->host.memory, kind, call->device->index, size, host_site(NULL));
+    Allocation *allocation = size > room
+                                 ? NULL
+                                 : memory_allocate(sim->host.memory, kind, call->device->index,
+                                                   size, host_site(&call->host, NULL));
 
     if (!allocation)
         return cudaErrorMemoryAllocation;
@@ -104,7 +104,8 @@ cudaError_t allocations_register(Call *call, void *start, size_t size, unsigned 
         return known->registered ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue;
     if (size == 0 || !buffers_mapped((uintptr_t)start, size))
         return cudaErrorInvalidValue;
-    adopt(call->sim, memory_register(memory, call->device->index, start, size, host_site(NULL)),
+    adopt(call->sim,
+          memory_register(memory, call->device->index, start, size, host_site(&call->host, NULL)),
           flags);
     call_spend(call, CALL_REGISTER, size);
     return cudaSuccess;
@@ -144,7 +145,7 @@ cudaError_t allocations_free(Call *call, const void *pointer, FreeKind kind)
 
     cudaError_t error = wait_for_list(call, busy);
 
-    release(call->sim, allocation, host_site(NULL));
+    release(call->sim, allocation, host_site(&call->host, NULL));
     call_spend(call, prices[kind], allocation->size);
     return error;
 }
@@ -176,7 +177,7 @@ cudaError_t allocations_free_async(Call *call, const void *pointer, cudaStream_t
     if (!allocation)
         return cudaErrorInvalidValue;
 
-    g_autoptr(Work) work = work_new(call, stream, host_site(NULL), run_free,
+    g_autoptr(Work) work = work_new(call, stream, host_site(&call->host, NULL), run_free,
                                     g_memdup2(&allocation, sizeof allocation));
 
     call_spend(call, CALL_ENQUEUE, 0);

@@ -18,7 +18,7 @@ Call call_begin(const char *name)
                   thread,
                   &caller,
                   &sim->devices[caller.device],
-                  {sim->host.memory, sim->host.findings, name}};
+                  {sim->host.memory, sim->host.findings, .call = name}};
 }
 
 cudaError_t call_end(Call *call, cudaError_t error)
@@ -61,7 +61,7 @@ Device *call_device(const Call *call, int index)
 cudaError_t call_refuse(Call *call, const char *what)
 {
     findings_add(
-        call->host.findings, FINDING_UNSUPPORTED, host_site(NULL),
+        call->host.findings, FINDING_UNSUPPORTED, host_site(&call->host, NULL),
         "This is a gap in the simulator, not a mistake of yours. The program needs a real GPU.",
         "the simulated GPU does not support %s", what);
     return cudaErrorNotSupported;

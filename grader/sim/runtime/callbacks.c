@@ -51,8 +51,8 @@ cudaError_t callback_submit(Call *call, Callback callback)
     if (error || (!callback.function && !callback.callback))
         return error ?: cudaErrorInvalidValue;
 
-    g_autoptr(Work) work =
-        work_new(call, stream, host_site(NULL), start, g_memdup2(&callback, sizeof callback));
+    g_autoptr(Work) work = work_new(call, stream, host_site(&call->host, NULL), start,
+                                    g_memdup2(&callback, sizeof callback));
 
     work->runs_after_error = callback.callback != NULL;
     call_spend(call, CALL_ENQUEUE, 0);

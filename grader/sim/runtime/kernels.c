@@ -139,7 +139,7 @@ cudaError_t kernel_launch(Call *call, const void *address, Configuration configu
     Owned owner = {"stream", stream->device->index, stream->created_at};
 
     error = check_launch(&call->host, &launch, kernel_shared_limit(call, function, kernel))
-                ?: check_same_device(&call->host, launch.site, owner, "the launch", launch.device);
+                ?: check_same_device(&call->host, owner, "the launch", launch.device);
     if (error || (!arguments && kernel_info(kernel)->parameter_count > 0))
         return error ?: cudaErrorInvalidValue;
 

@@ -25,6 +25,7 @@ struct Module {
     GBytes *ptx, *cubin;
     int ptx_arch;
     GArray *managed;
+    Program *first; /* the others share its managed variables */
     Program *programs[MAX_DEVICES];
 };
 
@@ -107,26 +108,31 @@ static cudaError_t read_images(Call *call, Module *module)
     return cudaSuccess;
 }
 
-static cudaError_t load(Call *call, Module *module, Program **program)
+static Program *load_program(Call *call, const Module *module, GError **error)
 {
-    g_autoptr(GError) problem = NULL;
-    int device = call->device->index;
-    cudaError_t error = module->ptx ? cudaSuccess : read_images(call, module);
-
-    if (error || (*program = module->programs[device]))
-        return error;
-
     size_t size;
     const char *text = g_bytes_get_data(module->ptx, &size);
 
-    *program = module->programs[device] =
-        program_load(text, strnlen(text, size), call->host.memory, device, &problem);
-    if (!*program) {
+    if (module->first)
+        return program_load_again(module->first, call->device->index, error);
+    return program_load(text, strnlen(text, size), call->host.memory, call->device->index, error);
+}
+
+static cudaError_t load(Call *call, Module *module, Program **program)
+{
+    g_autoptr(GError) problem = NULL;
+    Program **slot = &module->programs[call->device->index];
+    cudaError_t error = module->ptx ? cudaSuccess : read_images(call, module);
+
+    if (error || (*program = *slot))
+        return error;
+    if (!(*program = *slot = load_program(call, module, &problem))) {
         g_autofree char *what = g_strdup_printf("this program's PTX: %s", problem->message);
 
         call_refuse(call, what);
         return cudaErrorInvalidPtx;
     }
+    module->first = module->first ?: *program;
     allocations_update_visibility(call->sim);
     return cudaSuccess;
 }
@@ -215,7 +221,7 @@ void modules_unload(Modules *modules, const Device *device)
     for (guint i = 0; i < modules->all->len; i++) {
         Module *module = modules->all->pdata[i];
 
-        if (module->programs[device->index] && module->managed->len == 0)
+        if (module->programs[device->index])
             g_ptr_array_add(modules->unloaded, g_steal_pointer(&module->programs[device->index]));
     }
 }

@@ -104,7 +104,8 @@ static _Noreturn void report_and_die(Sim *sim, Fault fault)
     } else {
         if (!threads_inside())
             threads_lock();
-        report_fault(&(Host){sim->host.memory, sim->host.findings, caller_self()->call}, fault);
+        report_fault(&(Host){sim->host.memory, sim->host.findings, .call = caller_self()->call},
+                     fault);
     }
     if (threads_inside())
         sim_flush(sim);

@@ -42,7 +42,7 @@ static cudaError_t report_unknown(Call *call, const char *kind, const char *crea
 {
     g_autofree char *hint = g_strdup_printf("Create it first, with %s.", creator);
 
-    findings_add(call->host.findings, FINDING_BAD_LAUNCH, host_site(NULL), hint,
+    findings_add(call->host.findings, FINDING_BAD_LAUNCH, host_site(&call->host, NULL), hint,
                  "%s was given %s that was never created", call->host.call, kind);
     return cudaErrorInvalidResourceHandle;
 }
@@ -51,7 +51,7 @@ static cudaError_t report_destroyed(Call *call, const char *kind, Site destroyed
 {
     g_autofree char *where = at_line(destroyed_at);
 
-    findings_add(call->host.findings, FINDING_BAD_FREE, host_site(NULL),
+    findings_add(call->host.findings, FINDING_BAD_FREE, host_site(&call->host, NULL),
                  "Destroy it once, after its last use.", "%s was given %s that was destroyed%s",
                  call->host.call, kind, where);
     return cudaErrorInvalidResourceHandle;

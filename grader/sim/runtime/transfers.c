@@ -212,8 +212,8 @@ static cudaError_t submit(Call *call, const Job *job)
     if (error)
         return error;
 
-    g_autoptr(Work) work = work_new(call, stream, host_site(NULL), job->is_set ? run_set : run_copy,
-                                    g_memdup2(job, sizeof *job));
+    g_autoptr(Work) work = work_new(call, stream, host_site(&call->host, NULL),
+                                    job->is_set ? run_set : run_copy, g_memdup2(job, sizeof *job));
     g_autoptr(GPtrArray) earlier = work_list_new();
 
     call_spend(call, CALL_ENQUEUE, 0);
@@ -261,7 +261,7 @@ cudaError_t transfer_copy(Call *call, Transfer transfer)
         check_copy_overlap(&call->host, to, from);
     if (is_device_memory(job.from) && is_device_memory(job.to) &&
         transfer.kind < cudaMemcpyDeviceToDevice)
-        advice_add(&call->sim->advice, "portability", host_site(NULL),
+        advice_add(&call->sim->advice, "portability", host_site(&call->host, NULL),
                    "both pointers of this copy are device memory, so say cudaMemcpyDeviceToDevice: "
                    "a direction that does not match works only under unified addressing");
     return submit(call, &job);

@@ -101,7 +101,7 @@ int main(int, char **argv)
     run(argv[1]);
     cudalabSimEnd();
     getrusage(RUSAGE_SELF, &usage);
-    printf("{\"first\": %g, \"stores\": %g, \"peak_mb\": %ld}\n", out[0],
+    printf("{\"first\": %g, \"stores\": %.0f, \"peak_mb\": %ld}\n", out[0],
            cudalabSimCounter("global_stores"), usage.ru_maxrss >> 10);
     cudaFreeHost(in);
     cudaFreeHost(out);
