@@ -1,6 +1,6 @@
 # The cudalab program.
 GRADER_SOURCES := $(filter-out grader/sim/% grader/cli/main.c,$(wildcard grader/*/*.c))
-GRADER_LIBS := $(shell pkg-config --libs gio-2.0 jansson libarchive) -lcsv -ldl -lm
+GRADER_LIBS := $(shell pkg-config --libs gio-2.0 jansson libarchive) -lcsv -lstdc++ -ldl -lm
 
 # A command is a file grader/cli/cmd_NAME.c, and a format a file grader/report/format_NAME.c.
 # These lists are rewritten only when a file comes or goes.

@@ -1,0 +1,167 @@
+/* Places a call's buffers, times the call, and brings the buffers back. */
+#include "driver/call.h"
+
+#include "driver/sim_hooks.h"
+
+#include <cuda_runtime_api.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+
+/* Marked bytes follow each buffer in ordinary memory, to show a write past its end. */
+enum { GUARD_BYTES = 1 << 16, GUARD_MARK = 0xA5 };
+
+static void check(Call *call, cudaError_t status, const char *doing)
+{
+    if (status != cudaSuccess)
+        call_fail(call, "%s: %s (%s)", doing, cudaGetErrorString(status), cudaGetErrorName(status));
+}
+
+static int find_buffer(Call *call, const char *name)
+{
+    for (int i = 0; i < call->request.buffer_count; i++)
+        if (strcmp(call->request.buffers[i].name, name) == 0)
+            return i;
+    call_fail(call, "the lab's judge declares no buffer '%s'", name);
+}
+
+static void copy(Call *call, int index, void *to, const void *from, const char *doing)
+{
+    size_t bytes = call->request.buffers[index].bytes;
+
+    if (call->request.modelling)
+        return;
+    if (call->places[index] == PLACE_DEVICE)
+        check(call, cudaMemcpy(to, from, bytes, cudaMemcpyDefault), doing);
+    else
+        memcpy(to, from, bytes);
+}
+
+static void *fill(Call *call, int index, Place place, void *memory)
+{
+    const WireBuffer *buffer = &call->request.buffers[index];
+
+    call->places[index] = place;
+    call->copies[index] = memory;
+    copy(call, index, memory, call->arena + buffer->offset, "uploading the inputs");
+    if (cudalabSimLabel)
+        cudalabSimLabel(memory, buffer->bytes, buffer->name, buffer->role != ROLE_INPUT);
+    return memory;
+}
+
+void *call_on_device(Call *call, const char *name)
+{
+    int index = find_buffer(call, name);
+    void *memory;
+
+    check(call, cudaMalloc(&memory, call->request.buffers[index].bytes), "allocating the inputs");
+    return fill(call, index, PLACE_DEVICE, memory);
+}
+
+void *call_on_host(Call *call, const char *name)
+{
+    int index = find_buffer(call, name);
+    size_t bytes = call->request.buffers[index].bytes;
+    char *memory = mmap(NULL, bytes + GUARD_BYTES, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+    if (memory == MAP_FAILED)
+        call_fail(call, "there is no memory for '%s'", name);
+    memset(memory + bytes, GUARD_MARK, GUARD_BYTES);
+    return fill(call, index, PLACE_HOST, memory);
+}
+
+void *call_pinned(Call *call, const char *name)
+{
+    int index = find_buffer(call, name);
+    void *memory;
+
+    check(call, cudaMallocHost(&memory, call->request.buffers[index].bytes), "pinning the inputs");
+    return fill(call, index, PLACE_PINNED, memory);
+}
+
+void call_adopt(Call *call, const char *name, void *memory)
+{
+    call->student_ran = true;
+    if (!memory)
+        call_fail(call, "the allocation for '%s' returned NULL", name);
+    fill(call, find_buffer(call, name), PLACE_ADOPTED, memory);
+}
+
+/* Work on any stream of any device counts. Ends with device 0 current. */
+static void wait_for_devices(Call *call, const char *doing)
+{
+    int count;
+
+    check(call, cudaGetDeviceCount(&count), doing);
+    for (int device = count - 1; device >= 0; device--) {
+        check(call, cudaSetDevice(device), doing);
+        check(call, cudaDeviceSynchronize(), doing);
+    }
+}
+
+static double now_ms(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+void call_begin(Call *call)
+{
+    if (call->request.timed && call_evict_cache)
+        call_evict_cache();
+    wait_for_devices(call, "starting the GPU");
+    call->student_ran = true;
+    if (cudalabSimBegin)
+        cudalabSimBegin();
+    call->start_ms = now_ms();
+}
+
+static void check_guard(Call *call, int index)
+{
+    const WireBuffer *buffer = &call->request.buffers[index];
+    const unsigned char *guard = (const unsigned char *)call->copies[index] + buffer->bytes;
+
+    for (size_t i = 0; i < GUARD_BYTES; i++)
+        if (guard[i] != GUARD_MARK)
+            call_fail(call, "host memory past the end of '%s' was overwritten", buffer->name);
+}
+
+void call_end(Call *call)
+{
+    if (cudalabSimEnd)
+        cudalabSimEnd();
+    wait_for_devices(call, "the GPU failed during the call");
+    call->reply.ms = now_ms() - call->start_ms;
+
+    /* The last buffers are the outputs: taking them first gives a thread left running no time. */
+    for (int i = call->request.buffer_count - 1; i >= 0; i--) {
+        const WireBuffer *buffer = &call->request.buffers[i];
+
+        if (call->places[i] != PLACE_NONE && buffer->role != ROLE_SCRATCH)
+            copy(call, i, call->arena + buffer->offset, call->copies[i],
+                 "a buffer could not be read back after the call");
+        if (call->places[i] == PLACE_HOST)
+            check_guard(call, i);
+    }
+}
+
+void call_release(Call *call)
+{
+    for (int i = 0; i < call->request.buffer_count; i++) {
+        size_t bytes = call->request.buffers[i].bytes;
+
+        if (call->places[i] != PLACE_NONE && cudalabSimLabel)
+            cudalabSimLabel(call->copies[i], bytes, NULL, 0);
+        if (call->places[i] == PLACE_DEVICE)
+            check(call, cudaFree(call->copies[i]), "the call freed a buffer that it does not own");
+        if (call->places[i] == PLACE_PINNED)
+            check(call, cudaFreeHost(call->copies[i]), "the call freed a buffer that it does not own");
+        if (call->places[i] == PLACE_HOST)
+            munmap(call->copies[i], bytes + GUARD_BYTES);
+        call->places[i] = PLACE_NONE;
+    }
+}

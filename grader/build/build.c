@@ -1,0 +1,261 @@
+#include "build/build.h"
+
+#include "build/diagnose.h"
+#include "build/harness.h"
+#include "build/nvcc.h"
+#include "build/source.h"
+#include "build/symbols.h"
+#include "util/error.h"
+#include "util/text.h"
+
+#include <glib/gstdio.h>
+
+/* Whatever the file is called, it is compiled under the lab's own name for it. */
+static char *staged_name(const Lab *lab)
+{
+    return g_build_filename("labs", lab->id, lab->source, NULL);
+}
+
+char *build_shown_text(const Build *build, const char *text, gssize length)
+{
+    g_autofree char *staged = staged_name(build->workshop->setting.lab);
+    g_autofree char *pattern = g_strconcat("(?:[^\\s'\"`]*/cudalab-\\w{6}/)(\\Q", staged,
+                                           "\\E)?|(?<![\\w/])(\\Q", staged, "\\E)", NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+    g_autofree char *printable = text_printable(text, length);
+    g_autofree char *name = text_printable(build->shown_as, -1);
+    g_autoptr(GMatchInfo) match = NULL;
+    GString *shown = g_string_new(NULL);
+    int done = 0;
+
+    for (g_regex_match(regex, printable, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        int start = 0, end = 0;
+
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        g_string_append_len(shown, printable + done, start - done);
+        if (g_match_info_get_match_count(match) > 1)
+            g_string_append(shown, name);
+        done = end;
+    }
+    return g_string_free(g_string_append(shown, printable + done), FALSE);
+}
+
+static Build *build_new(const Setting *setting, const char *shown_as, GError **error)
+{
+    g_autoptr(Build) build = g_new0(Build, 1);
+
+    build->shown_as = g_strdup(shown_as);
+    build->log = g_string_new(NULL);
+    build->errors = json_array();
+    build->workshop = workshop_new(setting, error);
+    return build->workshop ? g_steal_pointer(&build) : NULL;
+}
+
+void build_free(Build *build)
+{
+    g_clear_pointer(&build->workshop, workshop_free);
+    json_decref(build->errors);
+    g_string_free(build->log, TRUE);
+    g_free(build->shown_as);
+    g_free(build->text);
+    g_free(build->program);
+    g_free(build);
+}
+
+/* Runs a step on the answer, whose rejection is explained in the build's errors. */
+static StepEnd answer_step(Build *build, const Step *step, GError **error)
+{
+    g_autoptr(GString) printed = g_string_new(NULL);
+    StepEnd end = workshop_step(build->workshop, step, printed, error);
+    g_autofree char *shown = build_shown_text(build, printed->str, (gssize)printed->len);
+
+    g_string_append(build->log, shown);
+    if (end != STEP_REJECTED)
+        return end;
+
+    int line = 0;
+    g_autofree char *odd = source_odd_character(build->text, &line);
+    if (odd)
+        build_error_add(build->errors, build->shown_as, line,
+                        "Text pasted from a page or a word processor does this. Retype it.", "%s", odd);
+    diagnose_log(build->errors, shown, build->shown_as);
+    return end;
+}
+
+/* Isolation hides the course from the compiler. Where there is none, this still refuses a file
+ * that includes a solution, or any other source from outside the workshop. */
+static bool includes_foreign_source(const Build *build)
+{
+    g_autofree char *path = workshop_path(build->workshop, "answer.d");
+    g_autofree char *staged = staged_name(build->workshop->setting.lab);
+    g_autofree char *rule = NULL;
+
+    if (!g_file_get_contents(path, &rule, NULL, NULL))
+        return false;
+
+    g_auto(GStrv) words = g_regex_split_simple("(?<!\\\\)\\s+", rule, G_REGEX_RAW, 0);
+    for (char **word = words; *word; word++)
+        if ((g_str_has_suffix(*word, ".cu") && !g_str_equal(*word, staged)) ||
+            strstr(*word, "/solutions/lab"))
+            return true;
+    return false;
+}
+
+static StepEnd compile_source(Build *build, const char *const *targets, const char *slot, GError **error)
+{
+    const Setting *setting = &build->workshop->setting;
+    g_autofree char *staged = staged_name(setting->lab);
+    g_autofree char *path = workshop_path(build->workshop, staged);
+    g_autofree char *include = g_strconcat("-Ilabs/", setting->lab->id, NULL);
+    g_autoptr(GPtrArray) argv = nvcc_command(setting->toolkit, targets[0]);
+
+    if (!file_write(path, build->text, -1, error))
+        return STEP_BROKEN;
+    command_add(argv, "-Icommon", include, "-MD", "-MF", "answer.d", "-c", staged, "-o", "answer.o", targets[1], NULL);
+    g_ptr_array_add(argv, NULL);
+
+    Step step = {(const char *const *)argv->pdata, (const char *[]){staged, NULL}, "answer.o", slot};
+    StepEnd end = answer_step(build, &step, error);
+    g_remove(path);
+    if (end != STEP_BROKEN && includes_foreign_source(build)) {
+        g_string_truncate(build->log, 0);
+        json_array_clear(build->errors);
+        build_error_add(build->errors, build->shown_as, 0, "A lab is one file of your own.",
+                        "this file includes another CUDA source file");
+        workshop_forget(build->workshop, slot);
+        return STEP_REJECTED;
+    }
+    return end;
+}
+
+/* Leaves answer.o in the workshop. Of the two targets, the second may be NULL. */
+static StepEnd compile_answer(Build *build, const char *source, const char *const *targets,
+                              const char *slot, GError **error)
+{
+    g_autofree char *compiled = lab_compiled_reference_path(build->workshop->setting.lab);
+    g_autoptr(GError) why = NULL;
+
+    if (g_str_equal(source, compiled)) {
+        g_autofree char *object = workshop_path(build->workshop, "answer.o");
+        build->text = g_strdup("");
+        return file_copy(source, object, error) ? STEP_DONE : STEP_BROKEN;
+    }
+    build->text = source_read(source, &why);
+    if (!build->text) {
+        build_error_add(build->errors, build->shown_as, g_file_test(source, G_FILE_TEST_IS_REGULAR),
+                        NULL, "%s", why->message);
+        return STEP_REJECTED;
+    }
+    if (!build->text[strspn(build->text, " \t\r\n")]) {
+        build_error_add(build->errors, build->shown_as, 1,
+                        "Save your work. make reset brings the starter back.", "the file is empty");
+        return STEP_REJECTED;
+    }
+    return compile_source(build, targets, slot, error);
+}
+
+static StepEnd link_program(Build *build, const BuildRequest *request, GPtrArray *objects,
+                            GError **error)
+{
+    const Toolkit *toolkit = build->workshop->setting.toolkit;
+    const char *hide[] = {toolkit->objcopy, "--localize-symbols=private.txt", "answer.o", NULL};
+
+    if (!symbols_check(build->workshop, build->text, build->shown_as, build->errors, error))
+        return STEP_BROKEN;
+    if (json_array_size(build->errors) > 0)
+        return STEP_REJECTED;
+    if (!workshop_must(build->workshop, &(Step){.argv = hide, .output = "answer.o"}, error))
+        return STEP_BROKEN;
+
+    /* A run path, unlike an rpath, yields to LD_LIBRARY_PATH, and so to the simulator. */
+    g_autoptr(GPtrArray) argv = g_ptr_array_new();
+    command_add(argv, toolkit->cxx, "-o", "program", "answer.o", NULL);
+    g_ptr_array_extend(argv, objects, NULL, NULL);
+    command_add(argv, "-L", toolkit->library_dir, "-Wl,--enable-new-dtags", "-Xlinker", "-rpath",
+                "-Xlinker", toolkit->library_dir, "-lcudart", "-pthread", "-ldl", request->library, NULL);
+    g_ptr_array_add(argv, NULL);
+    return answer_step(build, &(Step){.argv = (const char *const *)argv->pdata}, error);
+}
+
+/* One slot for each source and target, so that the student's and the reference's both stay. */
+static char *answer_slot(const BuildRequest *request)
+{
+    g_autofree char *path = g_canonicalize_filename(request->source, NULL);
+
+    return g_strdup_printf("answer-%08x-%s", g_str_hash(path), request->card ? "gpu" : "sim");
+}
+
+Build *build_answer(const Setting *setting, const BuildRequest *request, GError **error)
+{
+    g_autoptr(Build) build = build_new(setting, request->shown_as, error);
+    if (!build)
+        return NULL;
+
+    g_autoptr(GPtrArray) objects = request->experiment
+                                       ? harness_experiment(build->workshop, request->card, error)
+                                       : harness_driver(build->workshop, request->card, error);
+    if (!objects)
+        return NULL;
+
+    g_autofree char *slot = request->keep ? answer_slot(request) : NULL;
+    const char *targets[] = {nvcc_target(request->card), NULL};
+    StepEnd end = compile_answer(build, request->source, targets, slot, error);
+    if (end == STEP_DONE)
+        end = link_program(build, request, objects, error);
+    if (end == STEP_DONE)
+        build->program = workshop_path(build->workshop, "program");
+    return end == STEP_BROKEN ? NULL : g_steal_pointer(&build);
+}
+
+static bool fail_rejected(const Build *build, GError **error)
+{
+    return fail(error, "cannot build %s: %s\n%s", build->shown_as,
+                get_text(json_array_get(build->errors, 0), "message"), build->log->str);
+}
+
+static Build *build_trusted(const Setting *setting, const char *source, const Gpu *card,
+                            const char *library, GError **error)
+{
+    BuildRequest request = {.source = source,
+                            .shown_as = course_relative(setting->course, source),
+                            .card = card,
+                            .keep = true,
+                            .library = library};
+    g_autoptr(Build) build = build_answer(setting, &request, error);
+
+    return build && (build->program || fail_rejected(build, error)) ? g_steal_pointer(&build) : NULL;
+}
+
+Build *build_reference(const Setting *setting, const Gpu *card, GError **error)
+{
+    g_autofree char *source = lab_solution_path(setting->course, setting->lab);
+    g_autofree char *compiled = lab_compiled_reference_path(setting->lab);
+    bool released = !g_file_test(source, G_FILE_TEST_EXISTS) && g_file_test(compiled, G_FILE_TEST_EXISTS);
+
+    return build_trusted(setting, released ? compiled : source, card, NULL, error);
+}
+
+Build *build_baseline(const Setting *setting, const Gpu *card, GError **error)
+{
+    g_autofree char *source = g_build_filename(setting->lab->folder, "harness", "baseline.cu", NULL);
+
+    return build_trusted(setting, source, card, "-lcublas", error);
+}
+
+bool build_reference_object(const Setting *setting, const char *to, GError **error)
+{
+    /* The simulator's own code, and PTX that the driver can compile for an older card. */
+    static const char older_cards[] = "--generate-code=arch=compute_75,code=compute_75";
+    g_autofree char *source = lab_solution_path(setting->course, setting->lab);
+    g_autoptr(Build) build = build_new(setting, course_relative(setting->course, source), error);
+    if (!build)
+        return false;
+
+    const char *targets[] = {nvcc_target(NULL), older_cards};
+    g_autofree char *object = workshop_path(build->workshop, "answer.o");
+    StepEnd end = compile_answer(build, source, targets, NULL, error);
+    if (end == STEP_REJECTED)
+        return fail_rejected(build, error);
+    return end == STEP_DONE && file_copy(object, to, error);
+}

@@ -1,0 +1,89 @@
+#include "build/diagnose.h"
+
+enum { MAX_ERRORS = 10 };
+
+static const struct {
+    const char *pattern, *hint;
+} HINTS[] = {
+    {"cudaThread(Synchronize|Exit|[SG]etLimit|[SG]etCacheConfig)",
+     "CUDA 13 removed the cudaThread calls. Use cudaDeviceSynchronize, cudaDeviceReset and the other "
+     "cudaDevice calls."},
+    {"member.*\\WmemoryClockRate",
+     "CUDA 13 removed this field. Use cudaDeviceGetAttribute with cudaDevAttrMemoryClockRate."},
+    {"member.*\\WclockRate",
+     "CUDA 13 removed this field. Use cudaDeviceGetAttribute with cudaDevAttrClockRate."},
+    {"member.*\\WdeviceOverlap", "CUDA 13 removed this field. Use asyncEngineCount > 0."},
+    {"member.*\\WcomputeMode",
+     "CUDA 13 removed this field. Use cudaDeviceGetAttribute with cudaDevAttrComputeMode."},
+    {"member.*\\WkernelExecTimeoutEnabled",
+     "CUDA 13 removed this field. Use cudaDeviceGetAttribute with cudaDevAttrKernelExecTimeout."},
+    {"\"__(shfl(_up|_down|_xor)?|any|all|ballot)\"|'(shfl|vote)' without",
+     "The warp functions without _sync are gone. Use __shfl_down_sync(0xffffffff, ...), "
+     "__ballot_sync and the like, whose first argument names the lanes that take part."},
+    {"texture is not a template|\"(texture|cuda(Bind|Unbind)Texture\\w*)\"",
+     "Texture references were removed. Read through a const __restrict__ pointer, or use a texture "
+     "object (cudaCreateTextureObject) on a real GPU."},
+    {"Unsupported gpu architecture",
+     "This toolkit does not build for that card. CUDA 13 starts at sm_75; older cards need CUDA 12."},
+    {"`(cublas|cufft|curand|cusparse|cusolver|cudnn)",
+     "No CUDA library is linked: the work is to be done by kernels of your own."},
+    {"calling a __host__ function",
+     "A kernel can call only __device__ functions. Mark the function __device__, or move the call to "
+     "the host."},
+    {"a __global__ function call must be configured",
+     "Launch a kernel with its grid and block: kernel<<<blocks, threads>>>(...)."},
+    {"uses too much shared data",
+     "A block's __shared__ arrays may take 48 KiB in all. Make them smaller."},
+    {"No such file or directory",
+     "A lab is one file: it can include book.h, lab.h, and the standard and CUDA headers."},
+};
+
+static const char *hint_for(const char *message)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(HINTS); i++)
+        if (g_regex_match_simple(HINTS[i].pattern, message, 0, 0))
+            return HINTS[i].hint;
+    return NULL;
+}
+
+void build_error_add(json_t *errors, const char *file, int line, const char *hint,
+                     const char *format, ...)
+{
+    json_t *error = json_object();
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    set_text(error, "file", file);
+    set_number(error, "line", line);
+    set_text(error, "message", message);
+    set_text(error, "hint", hint);
+    json_array_append_new(errors, error);
+}
+
+/* Each pattern's groups are the file, the line and the message; the first two may be empty. */
+static const char ERROR_LINE[] =
+    "^(?|(.+)\\((\\d+)\\): (?:catastrophic )?error(?: #[\\w-]+)?: (.*)" /* nvcc */
+    "|(.+?):(\\d+):(?:\\d+:)? (?:fatal )?error: (.*)"                   /* gcc */
+    "|(?:\\S*ld: )?(.+?):(\\d+):.* (undefined reference to .*)"         /* the linker */
+    "|()().*(undefined reference to .*)"
+    "|()()(?:ptxas.*?|nvcc |nvlink )?(?:error|fatal) *: (.*))$";
+
+void diagnose_log(json_t *errors, const char *log, const char *file)
+{
+    g_autoptr(GRegex) regex = g_regex_new(ERROR_LINE, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+
+    g_regex_match(regex, log, 0, &match);
+    for (; g_match_info_matches(match) && json_array_size(errors) < MAX_ERRORS;
+         g_match_info_next(match, NULL)) {
+        g_auto(GStrv) groups = g_match_info_fetch_all(match);
+
+        build_error_add(errors, *groups[1] ? groups[1] : file,
+                        (int)g_ascii_strtoll(groups[2], NULL, 10), hint_for(groups[3]), "%s",
+                        groups[3]);
+    }
+    if (json_array_size(errors) == 0)
+        build_error_add(errors, file, 0, NULL, "the compiler rejected this file");
+}

@@ -1,0 +1,16 @@
+/* A student's file, as people save them. */
+#pragma once
+
+#include <glib.h>
+
+enum { SOURCE_MAX_BYTES = 1 << 20 };
+
+/* The text as UTF-8, with its lines where they were. NULL, and why, when it cannot be a source. */
+char *source_read(const char *path, GError **why);
+
+/* Says which character outside comments and strings is the first that C cannot take, such as a
+ * curly quote pasted from a page, and sets *line. NULL when there is none. */
+char *source_odd_character(const char *text, int *line);
+
+/* The first line whose code has `name` before a parenthesis, or 0. */
+int source_line_of(const char *text, const char *name);

@@ -1,0 +1,12 @@
+/* Holds a compiled answer to its contract, from the symbols that it defines and uses. */
+#pragma once
+
+#include "build/workshop.h"
+#include "util/json.h"
+
+/* Compares answer.o with front.o, the code that calls it. Appends an error for each function that
+ * is missing, for a main, and for a call into the grader. Writes private.txt: the answer's other
+ * symbols, which are to be made local so that a redefined timer or runtime call fools no one else.
+ * `text` is the answer's source and `file` its name. */
+bool symbols_check(Workshop *workshop, const char *text, const char *file, json_t *errors,
+                   GError **error);

@@ -1,0 +1,187 @@
+#include "build/workshop.h"
+
+#include "build/cache.h"
+#include "util/error.h"
+
+#include <glib/gstdio.h>
+
+enum { MIB = 1 << 20 };
+
+static const JobLimits TOOL_LIMITS = {.cpu_seconds = 60,
+                                      .wall_seconds = 900,
+                                      .idle_seconds = 20,
+                                      .memory_bytes = 3072UL * MIB,
+                                      .output_bytes = 16UL * MIB,
+                                      .disk_bytes = 512UL * MIB,
+                                      .processes = 64};
+
+char **setting_secrets(const Setting *setting)
+{
+    static const char *const names[] = {"solutions", "tests", "bench", ".git", "build/cache"};
+    char **secrets = g_new0(char *, G_N_ELEMENTS(names) + 1);
+    size_t count = 0;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename(setting->course->root, names[i], NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_DIR))
+            secrets[count++] = g_steal_pointer(&path);
+    }
+    return secrets;
+}
+
+Workshop *workshop_new(const Setting *setting, GError **error)
+{
+    g_autoptr(Workshop) workshop = g_new0(Workshop, 1);
+    g_autoptr(GPtrArray) files = lab_support_files(setting->course, setting->lab);
+
+    workshop->setting = *setting;
+    workshop->contents = g_checksum_new(G_CHECKSUM_SHA256);
+    workshop->folder = scratch_new(error);
+    if (!workshop->folder)
+        return NULL;
+    checksum_add_text(workshop->contents, setting->toolkit->version);
+    for (guint i = 0; i < files->len; i++) {
+        const char *name = course_relative(setting->course, files->pdata[i]);
+        g_autofree char *copy = workshop_path(workshop, name);
+
+        if (!file_copy(files->pdata[i], copy, error))
+            return NULL;
+        checksum_add_text(workshop->contents, name);
+        checksum_add_file(workshop->contents, copy);
+    }
+    return g_steal_pointer(&workshop);
+}
+
+void workshop_free(Workshop *workshop)
+{
+    g_clear_pointer(&workshop->folder, scratch_free);
+    g_checksum_free(workshop->contents);
+    g_free(workshop);
+}
+
+char *workshop_path(const Workshop *workshop, const char *name)
+{
+    return g_build_filename(workshop->folder, name, NULL);
+}
+
+static char *step_key(const Workshop *workshop, const Step *step)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_copy(workshop->contents);
+
+    for (const char *const *word = step->argv; *word; word++)
+        checksum_add_text(checksum, *word);
+    for (const char *const *input = step->inputs; input && *input; input++) {
+        g_autofree char *path = workshop_path(workshop, *input);
+        checksum_add_file(checksum, path);
+    }
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
+/* A cached step is what the tool printed, a NUL, and its output file. */
+static bool restore(GBytes *entry, const char *output, GString *log, GError **error)
+{
+    gsize length = 0;
+    const char *data = g_bytes_get_data(entry, &length);
+    size_t printed = strnlen(data, length - 1);
+
+    g_string_append_len(log, data, (gssize)printed);
+    return g_file_set_contents_full(output, data + printed + 1, (gssize)(length - printed - 1),
+                                    G_FILE_SET_CONTENTS_NONE, 0755, error);
+}
+
+static void keep(const Course *course, const char *slot, const char *key, const char *printed,
+                 const char *output)
+{
+    g_autoptr(GString) entry = g_string_new_len(printed, (gssize)strlen(printed) + 1);
+    g_autofree char *data = NULL;
+    gsize length = 0;
+
+    if (g_file_get_contents(output, &data, &length, NULL)) {
+        g_string_append_len(entry, data, (gssize)length);
+        cache_put(course, slot, key, entry->str, entry->len);
+    }
+}
+
+/* A full disk makes the compiler fail just as a mistake in the source does. */
+static bool has_room(const Workshop *workshop, GError **error)
+{
+    g_autofree char *path = workshop_path(workshop, "room");
+    g_autofree char *filler = g_malloc0(8UL * MIB);
+    bool written = file_write(path, filler, 8L * MIB, error);
+
+    g_remove(path);
+    return written;
+}
+
+static StepEnd run_tool(const Workshop *workshop, const Step *step, GString *log, GError **error)
+{
+    g_auto(GStrv) secrets = setting_secrets(&workshop->setting);
+    g_auto(JobResult) result = {0};
+    JobSpec spec = {.argv = step->argv,
+                    .folder = workshop->folder,
+                    .readable = (const char *const *)workshop->setting.toolkit->readable,
+                    .hidden = (const char *const *)secrets,
+                    .isolation = workshop->setting.isolation,
+                    .keep_bytes = 256UL * 1024,
+                    .limits = TOOL_LIMITS};
+
+    if (!job_run(&spec, &result, error))
+        return STEP_BROKEN;
+    g_string_append_len(log, result.output->str, (gssize)result.output->len);
+    if (result.end == JOB_EXITED && result.code == 0)
+        return STEP_DONE;
+    if (result.end != JOB_EXITED && result.end != JOB_SIGNALLED)
+        g_string_append_printf(log, "\nerror: the compiler was stopped at its limits (%d s, %zu MiB)\n",
+                               TOOL_LIMITS.cpu_seconds, TOOL_LIMITS.memory_bytes / MIB);
+    else if (!has_room(workshop, error))
+        return STEP_BROKEN;
+    return STEP_REJECTED;
+}
+
+StepEnd workshop_step(Workshop *workshop, const Step *step, GString *log, GError **error)
+{
+    if (!step->slot)
+        return run_tool(workshop, step, log, error);
+
+    const Course *course = workshop->setting.course;
+    g_autofree char *slot = g_build_filename(workshop->setting.lab->id, step->slot, NULL);
+    g_autofree char *key = step_key(workshop, step);
+    g_autofree char *output = workshop_path(workshop, step->output);
+    g_autoptr(GBytes) entry = cache_get(course, slot, key);
+    if (entry && g_bytes_get_size(entry) > 0)
+        return restore(entry, output, log, error) ? STEP_DONE : STEP_BROKEN;
+
+    size_t before = log->len;
+    StepEnd end = run_tool(workshop, step, log, error);
+    if (end == STEP_DONE)
+        keep(course, slot, key, log->str + before, output);
+    return end;
+}
+
+void workshop_forget(const Workshop *workshop, const char *slot)
+{
+    g_autofree char *path = g_build_filename(workshop->setting.lab->id, slot, NULL);
+
+    if (slot)
+        cache_put(workshop->setting.course, path, "", "", 0);
+}
+
+bool workshop_must(Workshop *workshop, const Step *step, GError **error)
+{
+    g_autoptr(GString) log = g_string_new(NULL);
+    StepEnd end = workshop_step(workshop, step, log, error);
+
+    if (end == STEP_REJECTED)
+        fail(error, "cannot build %s for %s:\n%s", step->output, workshop->setting.lab->id, log->str);
+    return end == STEP_DONE;
+}
+
+void command_add(GPtrArray *argv, ...)
+{
+    va_list words;
+
+    va_start(words, argv);
+    for (char *word; (word = va_arg(words, char *));)
+        g_ptr_array_add(argv, word);
+    va_end(words);
+}

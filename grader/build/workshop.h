@@ -1,0 +1,54 @@
+/* A scratch copy of one lab's support files, laid out as in the course, where tools run confined.
+ * No solution is in it. Once a student's program has run there, build nothing more in it. */
+#pragma once
+
+#include "course/course.h"
+#include "process/job.h"
+#include "toolkit/toolkit.h"
+#include "util/files.h"
+
+/* What every build and run of one lab shares. */
+typedef struct {
+    const Course *course;
+    const Lab *lab;
+    const Toolkit *toolkit;
+    Isolation isolation;
+} Setting;
+
+/* The folders that hold answers, which nothing confined may read. Free with g_strfreev. */
+char **setting_secrets(const Setting *setting);
+
+typedef struct {
+    Setting setting;
+    Scratch *folder;
+    GChecksum *contents; /* of the support files */
+} Workshop;
+
+Workshop *workshop_new(const Setting *setting, GError **error);
+void workshop_free(Workshop *workshop);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workshop, workshop_free)
+
+/* Of a file in the workshop. Free with g_free. */
+char *workshop_path(const Workshop *workshop, const char *name);
+
+typedef struct {
+    const char *const *argv;
+    const char *const *inputs; /* the files that it reads, beyond the support files; or NULL */
+    const char *output;
+    const char *slot; /* where in the lab's cache the output is kept; NULL for nowhere */
+} Step;
+
+typedef enum { STEP_DONE, STEP_REJECTED, STEP_BROKEN } StepEnd;
+
+/* Runs the tool, or restores its output. What it printed is added to `log`. Only STEP_BROKEN, which
+ * is the machine's fault and not the input's, sets *error. */
+StepEnd workshop_step(Workshop *workshop, const Step *step, GString *log, GError **error);
+
+/* Empties a slot of the lab's cache; NULL is no slot. */
+void workshop_forget(const Workshop *workshop, const char *slot);
+
+/* For the course's own files, whose rejection is an error too. */
+bool workshop_must(Workshop *workshop, const Step *step, GError **error);
+
+/* Adds words to a command, up to a NULL. */
+void command_add(GPtrArray *argv, ...) G_GNUC_NULL_TERMINATED;
