@@ -1,10 +1,13 @@
 # The cudalab program.
-GRADER_SOURCES := $(filter-out grader/sim/% grader/cli/main.c,$(wildcard grader/*/*.c))
-GRADER_LIBS := $(shell pkg-config --libs gio-2.0 jansson libarchive) -lcsv -lstdc++ -ldl -lm
+# Without libcsv, which conda-forge lacks, everything is built but `cudalab class`.
+NEEDS_CSV := grader/class/% grader/cli/cmd_class.c
+GRADER_SOURCES := $(filter-out grader/sim/% grader/cli/main.c $(if $(HAS_csv.h),,$(NEEDS_CSV)), \
+                      $(sort $(wildcard grader/*/*.c)))
+GRADER_LIBS := $(call libs,gio-2.0 jansson libarchive) $(if $(HAS_csv.h),-lcsv) -lstdc++ -ldl -lm
 
 # A command is a file grader/cli/cmd_NAME.c, and a format a file grader/report/format_NAME.c.
 # These lists are rewritten only when a file comes or goes.
-list_of = $(patsubst $(1)%.c,X(%),$(sort $(wildcard $(1)*.c)))
+list_of = $(patsubst $(1)%.c,X(%),$(filter $(1)%,$(GRADER_SOURCES)))
 $(BUILD)/generated/commands.def: LIST := $(call list_of,grader/cli/cmd_)
 $(BUILD)/generated/formats.def: LIST := $(call list_of,grader/report/format_)
 $(BUILD)/generated/commands.def: grader/cli

@@ -1,7 +1,7 @@
 # The tests: a Check suite is tests/**/test_*.c, a script is tests/**/test_*.sh.
 SUITES := $(patsubst %.c,$(BUILD)/%,$(shell find tests -name 'test_*.c' 2>/dev/null | sort))
 SCRIPTS := $(shell find tests -name 'test_*.sh' 2>/dev/null | sort)
-CHECK_LIBS = $(shell pkg-config --libs check)
+CHECK_LIBS = $(call libs,check)
 ONLY ?=
 CHOSEN_TESTS := $(strip $(foreach t,$(SCRIPTS) $(SUITES),$(if $(findstring $(or $(ONLY),tests),$t),$t)))
 

@@ -34,6 +34,9 @@ void call_adopt(Call *call, const char *name, void *memory);
 void call_begin(Call *call);
 void call_end(Call *call);
 
+/* This machine cannot run the case, through no fault of the student's. */
+__attribute__((noreturn, format(printf, 2, 3))) void call_skip(Call *call, const char *format, ...);
+
 /* Gives up on the call, with a reason for the student. */
 __attribute__((noreturn, format(printf, 2, 3))) void call_fail(Call *call, const char *format, ...);
 

@@ -15,9 +15,13 @@ extern "C" void call_evict_cache(void)
 {
     static int4 *data;
     static size_t bytes;
+    cudaPointerAttributes attributes = {};
 
+    /* The buffer is gone if the last call reset the device. */
     cudaSetDevice(0);
-    if (!data) {
+    if (data)
+        cudaPointerGetAttributes(&attributes, data);
+    if (attributes.type != cudaMemoryTypeDevice) {
         int l2_bytes = 0;
 
         cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0);

@@ -49,16 +49,29 @@ static void send_reply(const Call *call)
     send(WIRE_SOCKET_FD, &call->reply, sizeof call->reply, MSG_NOSIGNAL);
 }
 
+__attribute__((noreturn)) static void give_up(Call *call, ReplyKind kind, const char *format,
+                                              va_list arguments)
+{
+    vsnprintf(call->reply.message, sizeof call->reply.message, format, arguments);
+    call->reply.kind = kind;
+    send_reply(call);
+    exit(EXIT_FAILURE);
+}
+
 void call_fail(Call *call, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(call->reply.message, sizeof call->reply.message, format, arguments);
-    va_end(arguments);
-    call->reply.kind = call->student_ran ? REPLY_FAILED : REPLY_NOT_READY;
-    send_reply(call);
-    exit(EXIT_FAILURE);
+    give_up(call, call->student_ran ? REPLY_FAILED : REPLY_NOT_READY, format, arguments);
+}
+
+void call_skip(Call *call, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    give_up(call, REPLY_NOT_READY, format, arguments);
 }
 
 /* The arena only grows, and mapping it afresh for each call would fault every page in again. */

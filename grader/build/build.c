@@ -102,17 +102,17 @@ static bool includes_foreign_source(const Build *build)
     return false;
 }
 
-static StepEnd compile_source(Build *build, const char *const *targets, const char *slot, GError **error)
+static StepEnd compile_source(Build *build, const char *const *flags, const char *slot, GError **error)
 {
     const Setting *setting = &build->workshop->setting;
     g_autofree char *staged = staged_name(setting->lab);
     g_autofree char *path = workshop_path(build->workshop, staged);
     g_autofree char *include = g_strconcat("-Ilabs/", setting->lab->id, NULL);
-    g_autoptr(GPtrArray) argv = nvcc_command(setting->toolkit, targets[0]);
+    g_autoptr(GPtrArray) argv = nvcc_command(setting->toolkit, flags);
 
     if (!file_write(path, build->text, -1, error))
         return STEP_BROKEN;
-    command_add(argv, "-Icommon", include, "-MD", "-MF", "answer.d", "-c", staged, "-o", "answer.o", targets[1], NULL);
+    command_add(argv, "-Icommon", include, "-MD", "-MF", "answer.d", "-c", staged, "-o", "answer.o", NULL);
     g_ptr_array_add(argv, NULL);
 
     Step step = {(const char *const *)argv->pdata, (const char *[]){staged, NULL}, "answer.o", slot};
@@ -129,11 +129,12 @@ static StepEnd compile_source(Build *build, const char *const *targets, const ch
     return end;
 }
 
-/* Leaves answer.o in the workshop. Of the two targets, the second may be NULL. */
-static StepEnd compile_answer(Build *build, const char *source, const char *const *targets,
+/* Leaves answer.o in the workshop. */
+static StepEnd compile_answer(Build *build, const char *source, const char *const *flags,
                               const char *slot, GError **error)
 {
-    g_autofree char *compiled = lab_compiled_reference_path(build->workshop->setting.lab);
+    const Setting *setting = &build->workshop->setting;
+    g_autofree char *compiled = lab_compiled_reference_path(setting->lab, setting->toolkit->major);
     g_autoptr(GError) why = NULL;
 
     if (g_str_equal(source, compiled)) {
@@ -152,7 +153,7 @@ static StepEnd compile_answer(Build *build, const char *source, const char *cons
                         "Save your work. make reset brings the starter back.", "the file is empty");
         return STEP_REJECTED;
     }
-    return compile_source(build, targets, slot, error);
+    return compile_source(build, flags, slot, error);
 }
 
 static StepEnd link_program(Build *build, const BuildRequest *request, GPtrArray *objects,
@@ -199,8 +200,8 @@ Build *build_answer(const Setting *setting, const BuildRequest *request, GError 
         return NULL;
 
     g_autofree char *slot = request->keep ? answer_slot(request) : NULL;
-    const char *targets[] = {nvcc_target(request->card), NULL};
-    StepEnd end = compile_answer(build, request->source, targets, slot, error);
+    g_auto(GStrv) flags = nvcc_flags(request->card);
+    StepEnd end = compile_answer(build, request->source, (const char *const *)flags, slot, error);
     if (end == STEP_DONE)
         end = link_program(build, request, objects, error);
     if (end == STEP_DONE)
@@ -230,9 +231,14 @@ static Build *build_trusted(const Setting *setting, const char *source, const Gp
 Build *build_reference(const Setting *setting, const Gpu *card, GError **error)
 {
     g_autofree char *source = lab_solution_path(setting->course, setting->lab);
-    g_autofree char *compiled = lab_compiled_reference_path(setting->lab);
-    bool released = !g_file_test(source, G_FILE_TEST_EXISTS) && g_file_test(compiled, G_FILE_TEST_EXISTS);
+    g_autofree char *compiled = lab_compiled_reference_path(setting->lab, setting->toolkit->major);
+    bool released = !g_file_test(source, G_FILE_TEST_EXISTS);
 
+    if (released && !g_file_test(compiled, G_FILE_TEST_EXISTS)) {
+        fail(error, "%s has no reference: neither %s nor, for this toolkit, %s", setting->lab->id,
+             course_relative(setting->course, source), course_relative(setting->course, compiled));
+        return NULL;
+    }
     return build_trusted(setting, released ? compiled : source, card, NULL, error);
 }
 
@@ -245,16 +251,14 @@ Build *build_baseline(const Setting *setting, const Gpu *card, GError **error)
 
 bool build_reference_object(const Setting *setting, const char *to, GError **error)
 {
-    /* The simulator's own code, and PTX that the driver can compile for an older card. */
-    static const char older_cards[] = "--generate-code=arch=compute_75,code=compute_75";
     g_autofree char *source = lab_solution_path(setting->course, setting->lab);
     g_autoptr(Build) build = build_new(setting, course_relative(setting->course, source), error);
     if (!build)
         return false;
 
-    const char *targets[] = {nvcc_target(NULL), older_cards};
+    g_auto(GStrv) flags = nvcc_release_flags(setting->toolkit);
     g_autofree char *object = workshop_path(build->workshop, "answer.o");
-    StepEnd end = compile_answer(build, source, targets, NULL, error);
+    StepEnd end = compile_answer(build, source, (const char *const *)flags, NULL, error);
     if (end == STEP_REJECTED)
         return fail_rejected(build, error);
     return end == STEP_DONE && file_copy(object, to, error);

@@ -13,7 +13,7 @@ typedef struct {
     const char *library;  /* one more to link, such as "-lcublas"; or NULL */
 } BuildRequest;
 
-typedef struct {
+typedef struct Build {
     Workshop *workshop;
     char *program; /* NULL when the answer was rejected */
     char *text;    /* the source; NULL when it could not be read */

@@ -86,7 +86,7 @@ char *lab_fingerprint(const Course *course, const Lab *lab, const Toolkit *toolk
     g_ptr_array_add(files, g_build_filename(lab->folder, "lab.ini", NULL));
     g_ptr_array_add(files, g_build_filename(course->root, "course.ini", NULL));
     g_ptr_array_add(files, lab_solution_path(course, lab));
-    g_ptr_array_add(files, lab_compiled_reference_path(lab));
+    g_ptr_array_add(files, lab_compiled_reference_path(lab, toolkit->major));
     for (guint i = 0; i < files->len; i++)
         checksum_add_file(checksum, files->pdata[i]);
     for (guint i = 0; i < simulator->len; i++)

@@ -24,14 +24,15 @@ static bool compile_host(Workshop *workshop, const char *compiler, const char *s
 {
     g_autoptr(GPtrArray) argv = g_ptr_array_new();
 
-    command_add(argv, compiler, "-O2", "-isystem", workshop->setting.toolkit->include_dir, "-c", source, NULL);
+    command_add(argv, compiler, "-O2", "-I", workshop->setting.toolkit->include_dir, "-c", source, NULL);
     return compile(workshop, argv, object, object, error);
 }
 
 static bool compile_cuda(Workshop *workshop, const Gpu *card, const char *source,
                          const char *object, const char *slot, GError **error)
 {
-    g_autoptr(GPtrArray) argv = nvcc_command(workshop->setting.toolkit, nvcc_target(card));
+    g_auto(GStrv) flags = nvcc_flags(card);
+    g_autoptr(GPtrArray) argv = nvcc_command(workshop->setting.toolkit, (const char *const *)flags);
 
     command_add(argv, "-c", source, NULL);
     return compile(workshop, argv, object, slot, error);

@@ -2,21 +2,38 @@
 
 #include "build/workshop.h"
 
-const char *nvcc_target(const Gpu *card)
-{
-    if (!card)
-        return "--generate-code=arch=compute_80,code=[compute_80,sm_90]";
+#define SIMULATOR_CODE "--generate-code=arch=compute_80,code=[compute_80,sm_90]"
 
-    g_autofree char *flag = g_strdup_printf("--gpu-architecture=sm_%d%d", card->major, card->minor);
-    return g_intern_string(flag);
+/* These let a finding name its line, on the device and on the host. */
+#define LINE_NUMBERS " -lineinfo -g -Xcompiler=-fno-optimize-sibling-calls"
+
+char **nvcc_flags(const Gpu *card)
+{
+    g_autofree char *flags = card ? g_strdup_printf("-arch=sm_%d%d", card->major, card->minor)
+                                  : g_strdup(SIMULATOR_CODE LINE_NUMBERS);
+
+    return g_strsplit(flags, " ", -1);
 }
 
-GPtrArray *nvcc_command(const Toolkit *toolkit, const char *target)
+/* A driver older than the toolkit cannot compile its PTX, hence machine code for each family. */
+char **nvcc_release_flags(const Toolkit *toolkit)
+{
+    g_autoptr(GString) flags = g_string_new(SIMULATOR_CODE " -gencode=arch=compute_80,code=sm_80"
+                                                           " -gencode=arch=compute_75,code=sm_75");
+
+    if (toolkit->major < 13)
+        g_string_append(flags, " -gencode=arch=compute_60,code=[sm_60,sm_70] -gencode=arch=compute_50,code=sm_50");
+    if (toolkit->major > 12 || toolkit->minor >= 8)
+        g_string_append(flags, " -gencode=arch=compute_80,code=[sm_100,sm_120]");
+    return g_strsplit(flags->str, " ", -1);
+}
+
+GPtrArray *nvcc_command(const Toolkit *toolkit, const char *const *flags)
 {
     GPtrArray *argv = g_ptr_array_new();
 
-    /* The last three let a finding name its line, on the device and on the host. */
-    command_add(argv, toolkit->nvcc, "-ccbin", toolkit->cxx, target, "-Wno-deprecated-gpu-targets",
-                "-O2", "-lineinfo", "-g", "-Xcompiler=-fno-optimize-sibling-calls", NULL);
+    command_add(argv, toolkit->nvcc, "-ccbin", toolkit->cxx, "-Wno-deprecated-gpu-targets", "-O2", NULL);
+    for (; *flags; flags++)
+        command_add(argv, *flags, NULL);
     return argv;
 }

@@ -3,9 +3,12 @@
 
 #include "toolkit/toolkit.h"
 
-/* The flag that picks the code to generate. With no card it is the simulator's: compute_80, so that
- * verdicts do not depend on anyone's card, and machine code for the register counts. */
-const char *nvcc_target(const Gpu *card);
+/* With no card they are the simulator's: compute_80, so that verdicts do not depend on anyone's
+ * card, and machine code for the register counts. Free with g_strfreev. */
+char **nvcc_flags(const Gpu *card);
+
+/* For a released reference: the simulator's code and every card's, with nothing of the source. */
+char **nvcc_release_flags(const Toolkit *toolkit);
 
 /* The start of a command. Its words are not owned. */
-GPtrArray *nvcc_command(const Toolkit *toolkit, const char *target);
+GPtrArray *nvcc_command(const Toolkit *toolkit, const char *const *flags);

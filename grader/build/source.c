@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdint.h>
 
 char *source_read(const char *path, GError **why)
 {

@@ -18,15 +18,15 @@ static const JobLimits TOOL_LIMITS = {.cpu_seconds = 60,
 char **setting_secrets(const Setting *setting)
 {
     static const char *const names[] = {"solutions", "tests", "bench", ".git", "build/cache"};
-    char **secrets = g_new0(char *, G_N_ELEMENTS(names) + 1);
-    size_t count = 0;
+    g_autoptr(GStrvBuilder) secrets = g_strv_builder_new();
 
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *path = g_build_filename(setting->course->root, names[i], NULL);
-        if (g_file_test(path, G_FILE_TEST_IS_DIR))
-            secrets[count++] = g_steal_pointer(&path);
+        g_strv_builder_add(secrets, path);
     }
-    return secrets;
+    for (const char *const *path = setting->hidden; path && *path; path++)
+        g_strv_builder_add(secrets, *path);
+    return g_strv_builder_end(secrets);
 }
 
 Workshop *workshop_new(const Setting *setting, GError **error)

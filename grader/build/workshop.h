@@ -13,6 +13,7 @@ typedef struct {
     const Lab *lab;
     const Toolkit *toolkit;
     Isolation isolation;
+    const char *const *hidden; /* more folders to keep from confined jobs; or NULL */
 } Setting;
 
 /* The folders that hold answers, which nothing confined may read. Free with g_strfreev. */

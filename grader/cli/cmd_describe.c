@@ -1,4 +1,5 @@
 /* cudalab describe: the manifests as JSON, for handouts and scripts. */
+#include "build/source.h"
 #include "cli/command.h"
 #include "course/course.h"
 #include "util/json.h"
@@ -32,6 +33,12 @@ static json_t *named_sections_json(const GPtrArray *sections)
     return array;
 }
 
+static json_t *limits_json(const Lab *lab)
+{
+    return json_pack("{sI si si si si}", "instructions", (json_int_t)lab->instructions, "cpu_seconds", lab->cpu_seconds,
+                     "memory_mb", lab->memory_mb, "output_mb", LAB_OUTPUT_MB, "source_mb", SOURCE_MAX_BYTES >> 20);
+}
+
 static json_t *lab_json(const Course *course, const Lab *lab)
 {
     json_t *points = json_object();
@@ -44,7 +51,7 @@ static json_t *lab_json(const Course *course, const Lab *lab)
                      course_lab_is_open(course, lab->id), "due",
                      section_text(course->due, lab->id, NULL), "points", points, "cases",
                      named_sections_json(lab->cases), "rules", named_sections_json(lab->rules),
-                     "limits", section_json(lab->limits), "speed", section_json(lab->speed),
+                     "limits", limits_json(lab), "speed", section_json(lab->speed),
                      "hints", section_json(lab->hints));
 }
 

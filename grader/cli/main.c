@@ -1,5 +1,6 @@
 /* cudalab: picks the command, and turns its error into a message and an exit status. */
 #include "cli/command.h"
+#include "toolkit/places.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -49,6 +50,7 @@ int main(int argc, char **argv)
     const char *word = argc > 1 ? argv[1] : "";
 
     setlocale(LC_CTYPE, "C.UTF-8"); /* The user's locale must change no result. */
+    places_extend_path();
     for (const Command *const *command = commands; *command; command++)
         if (g_str_equal((*command)->name, word))
             return run_command(*command, argc - 1, argv + 1);

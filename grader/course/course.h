@@ -9,6 +9,8 @@ typedef enum { PART_OUTPUT, PART_SAFETY, PART_METHOD, PART_SPEED, PART_COUNT } P
 
 extern const char *const part_names[PART_COUNT];
 
+enum { LAB_OUTPUT_MB = 64 }; /* that a case may print */
+
 /* A rung of lab.ini's speed ladder: this share of the reference's speed earns that of the points.
  */
 typedef struct {
@@ -25,6 +27,8 @@ typedef struct {
     GPtrArray *cases, *rules;                           /* of Section, in the manifest's order */
     Section *lab, *limits, *speed, *hints, *experiment; /* empty when absent, never NULL */
     GArray *ladder; /* of Rung, rising; empty when there is none */
+    uint64_t instructions; /* these three are [limits] for each simulated case */
+    int cpu_seconds, memory_mb;
     GPtrArray *manifest;
 } Lab;
 
@@ -67,4 +71,4 @@ const Section *lab_case(const Lab *lab, const char *name);
 char *lab_answer_path(const Lab *lab);
 char *lab_starter_path(const Lab *lab);
 char *lab_solution_path(const Course *course, const Lab *lab);
-char *lab_compiled_reference_path(const Lab *lab);
+char *lab_compiled_reference_path(const Lab *lab, int cuda_major);

@@ -110,7 +110,8 @@ static bool check_rule(const Lab *lab, const Section *rule, GError **error)
         return section_fail(rule, NULL, error, "a rule needs a title and its cases");
     return section_check_word(rule, "required", "true|false", error) &&
            section_check_number(rule, "weight", 0, error) &&
-           check_named_cases(lab, rule, "cases", error);
+           check_named_cases(lab, rule, "cases", error) &&
+ check_named_cases(lab, rule, "otherwise", error);
 }
 
 static bool read_ladder(Lab *lab, GError **error)
@@ -150,20 +151,25 @@ static bool read_speed(Lab *lab, GError **error)
     return true;
 }
 
-static bool check_limits(const Section *limits, GError **error)
+static bool read_limits(Lab *lab, GError **error)
 {
+    const Section *limits = lab->limits;
+
     if (!section_check_keys(limits, "instructions|cpu_seconds|memory_mb", error))
         return false;
     for (guint i = 0; i < limits->keys->len; i++)
         if (!section_check_number(limits, limits->keys->pdata[i], 1, error))
             return false;
+    lab->instructions = (uint64_t)MIN(section_number(limits, "instructions", 1.5e8), 1e18);
+    lab->cpu_seconds = (int)MIN(section_number(limits, "cpu_seconds", 12), 1e6);
+    lab->memory_mb = (int)MIN(section_number(limits, "memory_mb", 450), 1e6);
     return true;
 }
 
 static bool read_manifest(Lab *lab, const char *file, GError **error)
 {
     if (!sort_sections(lab, file, error) || !read_identity(lab, error) ||
-        !read_points(lab, error) || !read_speed(lab, error) || !check_limits(lab->limits, error))
+        !read_points(lab, error) || !read_speed(lab, error) || !read_limits(lab, error))
         return false;
     for (guint i = 0; i < lab->cases->len; i++)
         if (!check_case(lab, lab->cases->pdata[i], error))
@@ -239,7 +245,7 @@ char *lab_solution_path(const Course *course, const Lab *lab)
     return g_build_filename(course->root, "solutions", lab->id, lab->source, NULL);
 }
 
-char *lab_compiled_reference_path(const Lab *lab)
+char *lab_compiled_reference_path(const Lab *lab, int cuda_major)
 {
-    return g_build_filename(lab->folder, "harness", "reference.o", NULL);
+    return g_strdup_printf("%s/harness/reference-cuda%d.o", lab->folder, cuda_major);
 }

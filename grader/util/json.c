@@ -14,6 +14,11 @@ double get_number(const json_t *object, const char *key)
     return json_number_value(json_object_get(object, key));
 }
 
+int get_count(const json_t *object, const char *key)
+{
+    return (int)CLAMP(get_number(object, key), 0, INT_MAX);
+}
+
 bool get_flag(const json_t *object, const char *key)
 {
     return json_is_true(json_object_get(object, key));
@@ -22,6 +27,17 @@ bool get_flag(const json_t *object, const char *key)
 bool text_is(const json_t *object, const char *key, const char *text)
 {
     return g_str_equal(get_text(object, key), text);
+}
+
+json_t *find_where(const json_t *array, const char *key, const char *text)
+{
+    size_t i;
+    json_t *item;
+
+    json_array_foreach (array, i, item)
+        if (text_is(item, key, text))
+            return item;
+    return NULL;
 }
 
 json_t *json_text(const char *text)

@@ -9,8 +9,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 const char *get_text(const json_t *object, const char *key);
 double get_number(const json_t *object, const char *key);
+int get_count(const json_t *object, const char *key); /* kept within 0 and INT_MAX */
 bool get_flag(const json_t *object, const char *key);
 bool text_is(const json_t *object, const char *key, const char *text);
+
+/* The first object in the array whose `key` is that text, or NULL. */
+json_t *find_where(const json_t *array, const char *key, const char *text);
 
 /* Bytes that are not UTF-8 become U+FFFD. */
 json_t *json_text(const char *text);

@@ -53,12 +53,12 @@ __global__ void sum_partials(const float *partial, int count, float *result)
 
 void dot_device(const float *a, const float *b, size_t n, float *partial, float *result)
 {
-    size_t needed = (n + THREADS - 1) / THREADS;
+    size_t needed = book_ceil_div(n, THREADS);
     int blocks = needed < MAX_BLOCKS ? (int)needed : MAX_BLOCKS;
 
     /* Blocks cannot wait for each other, but the second launch waits for all of the first. */
     multiply_and_sum<<<blocks, THREADS>>>(a, b, n, partial);
-    HANDLE_ERROR(cudaGetLastError());
+    BOOK_CHECK_LAUNCH();
     sum_partials<<<1, THREADS>>>(partial, blocks, result);
-    HANDLE_ERROR(cudaGetLastError());
+    BOOK_CHECK_LAUNCH();
 }

@@ -1,0 +1,160 @@
+#include "grade/cases.h"
+
+#include "judge/session.h"
+
+/* "n = 1000, reals": the case's own words, or else its settings. */
+static char *describe_input(const Trial *trial)
+{
+    static const char *const unsaid[] = {"hint",    "weight", "backend", "largest", "signs",  "values",
+                                         "smaller", "full",   "none",    "ladder",  "against", NULL};
+    const Section *section = trial->section;
+    const char *given = section_text(section, "input", NULL);
+    if (given)
+        return g_strdup(given);
+
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < section->keys->len; i++) {
+        const char *key = section->keys->pdata[i];
+        if (!g_strv_contains(unsaid, key))
+            g_string_append_printf(text, "%s%s = %s", text->len ? ", " : "", key, trial_text(trial, key, ""));
+    }
+    if (trial_uses_reals(trial))
+        g_string_append(text, ", real numbers");
+    return g_string_free(text, FALSE);
+}
+
+static json_t *add_row(Grading *grading, const Trial *trial, const char *name, const char *status)
+{
+    g_autofree char *input = describe_input(trial);
+    json_t *row = json_object();
+
+    set_text(row, "name", name);
+    set_text(row, "input", input);
+    set_text(row, "backend", trial->mode == MODE_CARD ? "gpu" : "sim");
+    set_text(row, "status", status);
+    set_flag(row, "safe", !trial->record || !findings_first_error(trial->record->findings));
+    json_array_append_new(grading->cases, row);
+    return row;
+}
+
+static void add_rerun(const Grading *grading, const Trial *trial, json_t *row)
+{
+    const GradeOptions *options = grading->options;
+    g_autofree char *quoted = g_shell_quote(grading->shown_as);
+    g_autoptr(GString) command = g_string_new(options->rerun);
+
+    if (!options->rerun)
+        g_string_printf(command, "build/cudalab grade %s --source %s --seed %" G_GUINT64_FORMAT,
+                        grading->setting.lab->id, quoted, options->seed);
+    if (!trial_is_benchmark(trial))
+        g_string_append_printf(command, "%s%s", options->rerun ? options->rerun_case : " --case ",
+                               trial->section->name);
+    set_text(row, "rerun", command->str);
+}
+
+static void add_printed(const Trial *trial, json_t *row)
+{
+    if (trial->printed_more)
+        set_textf(row, "stdout", "%s\n[cut short: there was more than is shown]", trial->printed);
+    else if (*trial->printed)
+        set_text(row, "stdout", trial->printed);
+}
+
+void cases_add(Grading *grading, const Trial *trial, const char *name)
+{
+    bool our_gap = trial->skipped || find_where(trial->record->findings, "kind", "unsupported");
+    bool passed = trial->returned && !trial_failed(trial);
+    json_t *row = add_row(grading, trial, name, our_gap ? "skipped" : passed ? "passed" : "failed");
+    g_autofree char *message = build_shown_text(grading->sim.build, passed ? "" : trial->message, -1);
+    double weight = section_number(trial->section, "weight", 1);
+
+    if (!passed)
+        set_text(row, "message", message);
+    if (trial->skipped && trial->mode == MODE_CARD)
+        return; /* The simulated cases stand in for what this card cannot run. */
+    if (trial->skipped)
+        grading_incomplete(grading, message);
+
+    grading->case_weight += weight;
+    grading->passed_weight += passed && !our_gap ? weight : 0;
+    grading_add_findings(grading, trial, name);
+    grading_add_advice(grading, trial, false);
+    add_printed(trial, row);
+    if (!passed || !get_flag(row, "safe"))
+        add_rerun(grading, trial, row);
+    if (!passed) {
+        set_text(row, "pattern", trial->pattern);
+        set_text(row, "hint", section_text(trial->section, "hint", NULL));
+        if (trial->map)
+            json_object_set(row, "map", trial->map);
+    }
+}
+
+static bool is_chosen(const Grading *grading, const Section *section, const char *backend)
+{
+    const char *only = grading->options->only_case, *wanted = section_text(section, "backend", "sim");
+
+    return (!only || g_str_equal(only, section->name)) &&
+           (g_str_equal(wanted, backend) || g_str_equal(wanted, "both"));
+}
+
+/* False when the set-up failed. */
+static bool run_case(Grading *grading, Trial *trial)
+{
+    grading_progress(grading, "case %s%s", trial->section->name, trial->mode == MODE_CARD ? " on the GPU" : "");
+    trial_prepare(trial, 0);
+    if (trial_run(trial) && !trial_failed(trial))
+        trial->runner->judge->check(trial);
+    if (trial->runner->error)
+        return false;
+    cases_add(grading, trial, trial->section->name);
+    return true;
+}
+
+static double traffic_of(const Trial *trial)
+{
+    return trace_counter(trial_trace(trial), "global_load_bytes");
+}
+
+void cases_on_simulator(Grading *grading)
+{
+    const GPtrArray *sections = grading->setting.lab->cases;
+    bool stopped = false;
+    double largest = -1;
+
+    for (guint i = 0; i < sections->len; i++) {
+        const Section *section = sections->pdata[i];
+        if (!is_chosen(grading, section, "sim"))
+            continue;
+
+        g_autoptr(Trial) trial = trial_new(&grading->sim, section, MODE_CHECK);
+        if (stopped) {
+            add_row(grading, trial, section->name, "skipped");
+            grading->case_weight += section_number(section, "weight", 1);
+            continue;
+        }
+        if (!run_case(grading, trial))
+            return;
+        stopped = trial->stopped;
+        if (traffic_of(trial) > largest) {
+            largest = traffic_of(trial);
+            grading_show_operations(grading, trial);
+        }
+        if (trial->returned && !trial_failed(trial))
+            g_hash_table_insert(grading->right, section->name, g_steal_pointer(&trial));
+    }
+}
+
+void cases_on_card(Grading *grading)
+{
+    const GPtrArray *sections = grading->setting.lab->cases;
+
+    for (guint i = 0; i < sections->len && grading_is_clean(grading); i++) {
+        if (!is_chosen(grading, sections->pdata[i], "gpu"))
+            continue;
+
+        g_autoptr(Trial) trial = trial_new(&grading->gpu, sections->pdata[i], MODE_CARD);
+        if (!run_case(grading, trial))
+            return;
+    }
+}

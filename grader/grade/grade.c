@@ -1,0 +1,161 @@
+/* Runs the stages of a grading in order. */
+#include "grade/grade.h"
+
+#include "grade/cases.h"
+#include "grade/hints.h"
+#include "grade/method.h"
+#include "grade/score.h"
+#include "grade/speed.h"
+#include "judge/plugin.h"
+#include "util/error.h"
+
+json_t *report_new(uint64_t seed)
+{
+    json_t *report = json_pack("{si}", "schema", 1);
+
+    set_textf(report, "seed", "%" G_GUINT64_FORMAT, seed);
+    json_object_set_new(report, "labs", json_array());
+    return report;
+}
+
+const Gpu *backend_card(Backend backend, const Toolkit *toolkit, const char **problem, GError **error)
+{
+    const Gpu *gpu = backend == BACKEND_SIM ? NULL : gpu_find(toolkit);
+
+    *problem = gpu ? gpu->problem : NULL;
+    if (gpu && gpu->count > 0)
+        return gpu;
+    if (backend == BACKEND_GPU)
+        fail(error, "a GPU was asked for, but %s", *problem ? *problem : "this machine has none");
+    return NULL;
+}
+
+static json_t *add_member(json_t *report, const char *key, json_t *value)
+{
+    json_object_set_new(report, key, value);
+    return value;
+}
+
+/* The fields are made here in the order that a reader wants them in. */
+static void start_report(Grading *grading)
+{
+    json_t *report = grading->report = json_object();
+
+    set_text(report, "lab", grading->setting.lab->id);
+    set_text(report, "title", grading->setting.lab->title);
+    set_text(report, "file", grading->shown_as);
+    set_text(report, "status", "graded");
+    score_report(report, grading->setting.lab, &(Outcome){0});
+    grading->cases = add_member(report, "cases", json_array());
+    grading->findings = add_member(report, "findings", json_array());
+    grading->rules = add_member(report, "rules", json_array());
+    grading->advice = add_member(report, "advice", json_array());
+    grading->notes = add_member(report, "notes", json_array());
+    grading->details = add_member(report, "details", json_object());
+    set_text(report, "isolation", isolation_name(grading->setting.isolation));
+    set_text(report, "only_case", grading->options->only_case);
+}
+
+static void finish_report(Grading *grading)
+{
+    Outcome outcome = {.output = grading->case_weight > 0 ? grading->passed_weight / grading->case_weight : 0,
+                       .errors = findings_first_error(grading->findings) != NULL,
+                       .warnings = json_array_size(grading->findings) > 0,
+                       .method = grading->method_share,
+                       .speed = grading->speed_share,
+                       .required_rule_failed = grading->required_rule_failed,
+                       .speed_counts = grading->setting.course->speed != SPEED_NONE};
+
+    score_report(grading->report, grading->setting.lab, &outcome);
+    hints_report(grading->report, grading->setting.lab);
+}
+
+static void grading_clear(Grading *grading)
+{
+    g_clear_pointer(&grading->right, g_hash_table_unref);
+    g_clear_error(&grading->sim.error);
+    g_clear_error(&grading->gpu.error);
+    json_decref(grading->report);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Grading, grading_clear)
+
+static bool run_stages(Grading *grading, const Build *build, GError **error)
+{
+    const Judge *judge = judge_load(&grading->setting, error);
+    Runner runner = {grading->setting.lab, judge, .seed = grading->options->seed};
+
+    if (!judge)
+        return false;
+    grading->sim = grading->gpu = runner;
+    grading->sim.build = build;
+    grading->gpu.cards = grading->card ? grading->card->count : 0;
+    grading->right = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)trial_free);
+
+    cases_on_simulator(grading);
+    if (!grading->options->only_case)
+        method_judge(grading);
+    g_hash_table_remove_all(grading->right);
+    if (!grading->sim.error)
+        speed_and_card(grading);
+
+    GError **fault = grading->sim.error ? &grading->sim.error : &grading->gpu.error;
+    if (!*fault)
+        return true;
+    g_propagate_error(error, g_steal_pointer(fault));
+    return false;
+}
+
+static bool build_and_run(Grading *grading, GError **error)
+{
+    const GradeOptions *options = grading->options;
+    BuildRequest request = {options->source, grading->shown_as, .keep = options->keep_build};
+
+    grading_progress(grading, "building");
+    g_autoptr(Build) build = build_answer(&grading->setting, &request, error);
+    if (!build)
+        return false;
+
+    set_text(grading->details, "source", build->text);
+    add_member(grading->report, "build", json_pack("{so sO}", "log", json_text(build->log->str), "errors", build->errors));
+    if (build->program)
+        return run_stages(grading, build, error);
+    set_text(grading->report, "status", "build-failed");
+    set_text(grading->report, "reason", get_text(json_array_get(build->errors, 0), "message"));
+    return true;
+}
+
+static bool check_request(const Lab *lab, const GradeOptions *options, GError **error)
+{
+    if (!lab->graded)
+        return fail(error, "%s is not graded; run it with: make run LAB=%s", lab->id, lab->id);
+    if (!options->only_case || lab_case(lab, options->only_case))
+        return true;
+
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (guint i = 0; i < lab->cases->len; i++)
+        g_string_append_printf(known, " %s", ((const Section *)lab->cases->pdata[i])->name);
+    return fail(error, "%s has no case '%s'; its cases are:%s", lab->id, options->only_case, known->str);
+}
+
+json_t *grade_lab(const Course *course, const Lab *lab, const GradeOptions *options, GError **error)
+{
+    const Toolkit *toolkit = check_request(lab, options, error) ? toolkit_find(error) : NULL;
+    if (!toolkit)
+        return NULL;
+
+    const char *problem = NULL;
+    g_auto(Grading) grading = {.options = options,
+                               .setting = {course, lab, toolkit, options->isolation, options->hidden},
+                               .shown_as = options->shown_as ? options->shown_as : options->source,
+                               .card = backend_card(options->backend, toolkit, &problem, error)};
+    if (!grading.card && options->backend == BACKEND_GPU)
+        return NULL;
+
+    start_report(&grading);
+    if (problem && !grading.card)
+        grading_note(&grading, "%s", problem);
+    if (!build_and_run(&grading, error))
+        return NULL;
+    finish_report(&grading);
+    return g_steal_pointer(&grading.report);
+}

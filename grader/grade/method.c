@@ -1,0 +1,72 @@
+#include "grade/method.h"
+
+#include "judge/plugin.h"
+
+/* The rule's cases that were right; when none was, the first right one of its `otherwise`. */
+static GPtrArray *trials_for(const Grading *grading, const Section *rule)
+{
+    GPtrArray *trials = g_ptr_array_new();
+    g_auto(GStrv) cases = section_list(rule, "cases", ",");
+    g_auto(GStrv) otherwise = section_list(rule, "otherwise", ",");
+
+    for (char **name = cases; *name; name++)
+        if (g_hash_table_contains(grading->right, *name))
+            g_ptr_array_add(trials, g_hash_table_lookup(grading->right, *name));
+    for (char **name = otherwise; *name && trials->len == 0; name++)
+        if (g_hash_table_contains(grading->right, *name))
+            g_ptr_array_add(trials, g_hash_table_lookup(grading->right, *name));
+    return trials;
+}
+
+/* Why the trial breaks the rule, or NULL. */
+static char *judge_trial(Grading *grading, const Section *rule, Trial *trial)
+{
+    trial->rule = rule;
+    judge_rule(grading->sim.judge, rule->name)->judge(trial);
+    trial->rule = NULL;
+    g_ptr_array_set_size(trial->probes, 0);
+    grading_add_advice(grading, trial, false);
+    return g_steal_pointer(&trial->message);
+}
+
+static bool judge_one(Grading *grading, const Section *rule)
+{
+    g_autoptr(GPtrArray) trials = trials_for(grading, rule);
+    g_autofree char *failure = NULL;
+    json_t *row = json_object();
+
+    grading_progress(grading, "rule %s", rule->name);
+    for (guint i = 0; i < trials->len && !failure; i++)
+        failure = judge_trial(grading, rule, trials->pdata[i]);
+
+    set_text(row, "name", rule->name);
+    set_text(row, "title", section_text(rule, "title", ""));
+    set_text(row, "status", failure ? "failed" : trials->len ? "passed" : "skipped");
+    if (failure) {
+        g_autofree char *shown = build_shown_text(grading->sim.build, failure, -1);
+        set_text(row, "message", shown);
+        set_text(row, "hint", section_text(rule, "hint", NULL));
+    } else if (trials->len == 0) {
+        set_text(row, "message", "it is judged once its cases are right");
+    }
+    json_array_append_new(grading->rules, row);
+    return trials->len > 0 && !failure;
+}
+
+void method_judge(Grading *grading)
+{
+    const GPtrArray *rules = grading->setting.lab->rules;
+    double earned = 0, total = 0;
+
+    for (guint i = 0; i < rules->len && !grading->sim.error; i++) {
+        const Section *rule = rules->pdata[i];
+        double weight = section_number(rule, "weight", 1);
+
+        total += weight;
+        if (judge_one(grading, rule))
+            earned += weight;
+        else if (section_flag(rule, "required", false))
+            grading->required_rule_failed = true;
+    }
+    grading->method_share = grading->required_rule_failed ? 0 : total > 0 ? earned / total : 1;
+}

@@ -1,0 +1,22 @@
+/* From what was seen to points. docs/scoring.md gives the rules. */
+#pragma once
+
+#include "course/course.h"
+#include "util/json.h"
+
+typedef struct {
+    double output;       /* the share of the cases that were right, by weight */
+    bool errors, warnings; /* among the findings */
+    double method, speed;  /* shares */
+    bool required_rule_failed;
+    bool speed_counts; /* in this course */
+} Outcome;
+
+/* Sets the report's `score`, `max_score` and `parts`. */
+void score_report(json_t *report, const Lab *lab, const Outcome *outcome);
+
+/* The share of the speed points for an answer that takes `ratio` times the reference's time. */
+double score_speed(const Lab *lab, double ratio);
+
+/* The largest ratio that earns them all. */
+double score_full_ratio(const Lab *lab);

@@ -1,0 +1,100 @@
+#include "judge/arena.h"
+
+#include "util/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { ALIGNMENT = 256 };
+
+bool arena_open(Arena *arena, GError **error)
+{
+    *arena = (Arena){.fd = memfd_create("arena", MFD_CLOEXEC | MFD_ALLOW_SEALING)};
+
+    /* Were the other side able to shrink it, reading it would crash the grader. */
+    return (arena->fd >= 0 && fcntl(arena->fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL) == 0) ||
+           fail(error, "cannot make shared memory: %s", g_strerror(errno));
+}
+
+void arena_close(Arena *arena)
+{
+    if (arena->size)
+        munmap(arena->bytes, arena->size);
+    if (arena->fd >= 0)
+        close(arena->fd);
+}
+
+static bool grow(Arena *arena, size_t size, GError **error)
+{
+    if (size <= arena->size)
+        return true;
+
+    bool sized = lseek(arena->fd, 0, SEEK_END) >= (off_t)size || ftruncate(arena->fd, (off_t)size) == 0;
+    char *bytes = sized ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, arena->fd, 0)
+                        : MAP_FAILED;
+    if (bytes == MAP_FAILED)
+        return fail(error, "cannot map %zu bytes of shared memory: %s", size, g_strerror(errno));
+    if (arena->size)
+        munmap(arena->bytes, arena->size);
+    arena->bytes = bytes;
+    arena->size = size;
+    return true;
+}
+
+bool arena_send(Arena *arena, const Trial *trial, Request *request, GError **error)
+{
+    size_t end = 0;
+
+    request->buffer_count = (int)trial->buffers->len;
+    for (guint i = 0; i < trial->buffers->len; i++) {
+        const Buffer *buffer = trial->buffers->pdata[i];
+
+        request->buffers[i] = (WireBuffer){.role = buffer->role, .offset = end, .bytes = buffer->bytes};
+        g_strlcpy(request->buffers[i].name, buffer->name, WIRE_NAME);
+        end += (buffer->bytes / ALIGNMENT + 1) * ALIGNMENT;
+    }
+    if (request->modelling)
+        return true;
+    if (!grow(arena, end, error))
+        return false;
+
+    request->arena_bytes = arena->size;
+    for (guint i = 0; i < trial->buffers->len; i++) {
+        const Buffer *buffer = trial->buffers->pdata[i];
+        char *place = arena->bytes + request->buffers[i].offset;
+
+        if (buffer->role == ROLE_INPUT)
+            memcpy(place, buffer->data, buffer->bytes);
+        else
+            fill_poison(place, buffer->bytes);
+    }
+    return true;
+}
+
+static void check_unchanged(Trial *trial, const Buffer *buffer, const char *returned)
+{
+    const char *given = buffer->data;
+    size_t at = 0;
+
+    if (memcmp(given, returned, buffer->bytes) == 0)
+        return;
+    while (at + 1 < buffer->bytes && given[at] == returned[at])
+        at++;
+    trial_fail(trial, "the input %s was changed, first at element %zu; it must be left as it is",
+               buffer->name, at / (buffer->bytes / (buffer->rows * buffer->columns)));
+}
+
+void arena_receive(const Arena *arena, Trial *trial, const Request *request)
+{
+    for (guint i = 0; i < trial->buffers->len && !request->modelling; i++) {
+        const Buffer *buffer = trial->buffers->pdata[i];
+        const char *place = arena->bytes + request->buffers[i].offset;
+
+        if (buffer->role == ROLE_OUTPUT)
+            memcpy(buffer->data, place, buffer->bytes);
+        else if (buffer->role == ROLE_INPUT)
+            check_unchanged(trial, buffer, place);
+    }
+}

@@ -1,0 +1,133 @@
+/* A trial's buffers, and the values that its inputs are filled with. */
+#include "judge/trial.h"
+
+static const size_t ELEMENT_BYTES[] = {
+    [ELEMENT_FLOAT] = 4, [ELEMENT_INT] = 4, [ELEMENT_INT64] = 8, [ELEMENT_BYTE] = 1};
+
+static Buffer *lookup(const Trial *trial, const char *name)
+{
+    for (guint i = 0; i < trial->buffers->len; i++) {
+        Buffer *buffer = trial->buffers->pdata[i];
+        if (g_str_equal(buffer->name, name))
+            return buffer;
+    }
+    return NULL;
+}
+
+const Buffer *trial_find_buffer(const Trial *trial, const char *name)
+{
+    static const Buffer empty = {.name = ""};
+    const Buffer *buffer = lookup(trial, name);
+
+    if (!buffer)
+        trial_broken(trial, "the lab's judge uses a buffer '%s' that it did not declare", name);
+    return buffer ? buffer : &empty;
+}
+
+void *trial_buffer(const Trial *trial, const char *name)
+{
+    return trial_find_buffer(trial, name)->data;
+}
+
+size_t trial_count(const Trial *trial, const char *name)
+{
+    const Buffer *buffer = trial_find_buffer(trial, name);
+
+    return buffer->rows * buffer->columns;
+}
+
+static Buffer *declare(Trial *trial, const char *name, Role role, Element element, size_t rows,
+                       size_t columns)
+{
+    Buffer *buffer = lookup(trial, name);
+
+    if (!buffer) {
+        buffer = g_new0(Buffer, 1);
+        buffer->name = g_strdup(name);
+        g_ptr_array_add(trial->buffers, buffer);
+    }
+    if (trial->buffers->len > WIRE_BUFFERS || strlen(name) >= WIRE_NAME)
+        trial_broken(trial, "a judge may declare %d buffers, with names under %d characters",
+                     WIRE_BUFFERS, WIRE_NAME);
+    buffer->role = role;
+    buffer->element = element;
+    buffer->rows = rows;
+    buffer->columns = columns;
+    buffer->bytes = rows * columns * ELEMENT_BYTES[element];
+    if (role != ROLE_SCRATCH && trial->mode != MODE_MODEL)
+        buffer->data = g_realloc(buffer->data, MAX(buffer->bytes, 1));
+    return buffer;
+}
+
+/* The two bits below the last that half precision and TF32 keep are set to 01. Rounding to either
+ * then always shrinks a value, so that their errors add up and cannot cancel by luck. */
+static float real_from(uint32_t bits, bool positive)
+{
+    float size = (float)((bits >> 8) + 1) * 0x1p-24F * 0.999F;
+    uint32_t word;
+
+    memcpy(&word, &size, sizeof word);
+    word = (word & ~0x1000U) | 0x0800U | (positive ? 0 : bits << 31);
+    memcpy(&size, &word, sizeof word);
+    return size;
+}
+
+static int64_t integer_from(uint32_t bits, uint64_t largest, bool positive)
+{
+    int64_t size = (int64_t)((bits >> 1) * largest >> 31) + 1;
+
+    return size * (positive ? 1 : 1 - 2 * (int64_t)(bits & 1));
+}
+
+static void fill(Trial *trial, const Buffer *buffer)
+{
+    bool reals = trial_uses_reals(trial);
+    bool positive = g_str_equal(trial_text(trial, "signs", ""), "positive");
+    uint64_t largest = (uint64_t)CLAMP(trial_number(trial, "largest", 4), 1, INT32_MAX);
+    uint64_t bits = 0;
+
+    for (size_t i = 0; i < buffer->rows * buffer->columns; i++) {
+        bits = i % 2 ? bits >> 32 : trial_random(trial);
+
+        int64_t integer = integer_from((uint32_t)bits, largest, positive);
+        if (buffer->element == ELEMENT_FLOAT)
+            ((float *)buffer->data)[i] = reals ? real_from((uint32_t)bits, positive) : (float)integer;
+        else if (buffer->element == ELEMENT_INT)
+            ((int32_t *)buffer->data)[i] = (int32_t)integer;
+        else if (buffer->element == ELEMENT_INT64)
+            ((int64_t *)buffer->data)[i] = integer;
+        else
+            ((int8_t *)buffer->data)[i] = (int8_t)integer;
+    }
+}
+
+void *trial_input(Trial *trial, const char *name, Element element, size_t rows, size_t columns)
+{
+    Buffer *buffer = declare(trial, name, ROLE_INPUT, element, rows, columns);
+
+    if (buffer->data)
+        fill(trial, buffer);
+    return buffer->data;
+}
+
+void fill_poison(void *data, size_t bytes)
+{
+    static const uint32_t poison = POISON;
+
+    for (size_t i = 0; i < bytes / sizeof poison; i++)
+        ((uint32_t *)data)[i] = poison;
+    memcpy((char *)data + bytes - bytes % sizeof poison, &poison, bytes % sizeof poison);
+}
+
+void trial_output(Trial *trial, const char *name, Element element, size_t rows, size_t columns)
+{
+    Buffer *buffer = declare(trial, name, ROLE_OUTPUT, element, rows, columns);
+
+    if (buffer->data)
+        fill_poison(buffer->data, buffer->bytes);
+}
+
+void trial_scratch(Trial *trial, const char *name, Element element, size_t count)
+{
+    declare(trial, name, ROLE_SCRATCH, element, 1, count);
+}

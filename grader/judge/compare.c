@@ -1,0 +1,128 @@
+/* Compares an output with what the judge expects. */
+#include "judge/pattern.h"
+#include "judge/trial.h"
+
+#include <math.h>
+
+static const double UNIT_ROUNDOFF = 0x1p-24;
+
+double trial_sum_bound(const Trial *trial, size_t terms, double magnitude)
+{
+    double worst = (double)terms + 2;
+
+    if (!trial_uses_reals(trial))
+        return 0;
+    if (!trial_is_benchmark(trial))
+        return worst * UNIT_ROUNDOFF * magnitude;
+
+    /* Rounding errors add up as a random walk: the square root of the length, times the size of the
+     * running sum. With mixed signs that sum is itself a walk, and the two roots cancel. */
+    bool positive = g_str_equal(trial_text(trial, "signs", ""), "positive");
+    return MIN(worst, positive ? 2 * sqrt(worst) : 16) * UNIT_ROUNDOFF * magnitude;
+}
+
+typedef struct {
+    const Buffer *buffer;
+    Expectation expect;
+    const void *context;
+} Comparison;
+
+static double value_at(const Buffer *buffer, size_t index)
+{
+    if (buffer->element == ELEMENT_FLOAT)
+        return ((const float *)buffer->data)[index];
+    return ((const int32_t *)buffer->data)[index];
+}
+
+/* Whether the element at `index` is what (row, column) should be. Written so that NaN fails. */
+static bool matches(const Comparison *comparison, size_t index, size_t row, size_t column)
+{
+    double bound = 0, expected = comparison->expect(comparison->context, row, column, &bound);
+
+    return fabs(value_at(comparison->buffer, index) - expected) <= bound;
+}
+
+static bool is_transposed(const Comparison *comparison)
+{
+    const Buffer *buffer = comparison->buffer;
+
+    for (size_t row = 0; row < buffer->rows; row++)
+        for (size_t column = 0; column < buffer->columns; column++)
+            if (!matches(comparison, column * buffer->rows + row, row, column))
+                return false;
+    return true;
+}
+
+static void fail_at(Trial *trial, const Comparison *comparison, size_t index, char cell)
+{
+    const Buffer *buffer = comparison->buffer;
+    size_t row = index / buffer->columns, column = index % buffer->columns;
+    double bound = 0, expected = comparison->expect(comparison->context, row, column, &bound);
+    double got = value_at(buffer, index);
+    g_autoptr(GString) text = g_string_new(buffer->name);
+
+    if (buffer->rows > 1)
+        g_string_append_printf(text, "[%zu][%zu]", row, column);
+    else if (buffer->columns > 1)
+        g_string_append_printf(text, "[%zu]", column);
+    g_string_append_printf(text, ": expected %.9g", expected);
+    if (bound > 0)
+        g_string_append_printf(text, " (within %.2g)", bound);
+    if (cell == CELL_UNWRITTEN)
+        g_string_append(text, ", but it was never written");
+    else if (isnan(got))
+        g_string_append(text, ", got NaN");
+    else
+        g_string_append_printf(text, ", got %.9g", got);
+    trial_fail(trial, "%s", text->str);
+
+    if (cell == CELL_WRONG && isnan(got))
+        trial_pattern(trial, "a NaN usually comes from memory that was never written, such as what "
+                             "the output held at the start");
+    else if (bound > 0 && fabs(got - expected) < 1e-2 * fabs(expected))
+        trial_pattern(trial, "it is close, as if a value had passed through a type narrower than float");
+}
+
+static void explain(Trial *trial, const Comparison *comparison, const char *cells, size_t first)
+{
+    const Buffer *buffer = comparison->buffer;
+    Cells grid = {cells, buffer->rows, buffer->columns};
+    bool is_matrix = buffer->rows > 1 && buffer->columns > 1;
+
+    fail_at(trial, comparison, first, cells[first]);
+    if (is_matrix && is_transposed(comparison))
+        trial_pattern(trial, "the result is transposed: rows and columns have changed places");
+    if (buffer->rows * buffer->columns > 1) {
+        g_autofree char *pattern = pattern_describe(&grid);
+        trial_pattern(trial, "%s", pattern);
+    }
+    if (is_matrix)
+        trial->map = pattern_map(&grid);
+}
+
+bool trial_compare(Trial *trial, const char *name, Expectation expect, const void *context)
+{
+    const Buffer *buffer = trial_find_buffer(trial, name);
+    Comparison comparison = {buffer, expect, context};
+    size_t count = buffer->rows * buffer->columns, first = count;
+    g_autofree char *cells = NULL;
+
+    if (buffer->element != ELEMENT_FLOAT && buffer->element != ELEMENT_INT) {
+        trial_broken(trial, "trial_compare takes floats and ints, and '%s' is neither", name);
+        return false;
+    }
+    for (size_t row = 0, i = 0; row < buffer->rows; row++) {
+        for (size_t column = 0; column < buffer->columns; column++, i++) {
+            if (matches(&comparison, i, row, column))
+                continue;
+            if (!cells) {
+                cells = g_strnfill(count, CELL_RIGHT);
+                first = i;
+            }
+            cells[i] = ((const uint32_t *)buffer->data)[i] == POISON ? CELL_UNWRITTEN : CELL_WRONG;
+        }
+    }
+    if (cells && !trial_failed(trial))
+        explain(trial, &comparison, cells, first);
+    return !cells;
+}

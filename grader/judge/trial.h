@@ -1,0 +1,70 @@
+/* One call of the student's function, as the grader holds it. Judges see it through judge.h. */
+#pragma once
+
+#include "course/course.h"
+#include "driver/wire.h"
+#include "judge/judge.h"
+#include "trace/record.h"
+
+/* Outputs start as this word repeated: as a float, a NaN that no arithmetic makes. */
+#define POISON 0xFFA5C3E1U
+
+typedef struct {
+    char *name;
+    Role role;
+    Element element;
+    size_t rows, columns, bytes;
+    void *data; /* NULL for scratch space, and when time is only modelled */
+} Buffer;
+
+typedef enum { MODE_CHECK, MODE_MODEL, MODE_CARD } Mode;
+
+/* What trials run against: a lab's judge, and an answer's program. */
+typedef struct {
+    const Lab *lab;
+    const Judge *judge;
+    const struct Build *build;
+    int cards; /* of this machine, when the build is for them */
+    uint64_t seed;
+    GError *error; /* the first fault of the lab or the machine; no verdict counts after it */
+} Runner;
+
+struct Trial {
+    Runner *runner;
+    const Section *section; /* the case */
+    const Section *rule;    /* while one is being judged */
+    GHashTable *settings;   /* from trial_set */
+    Mode mode;
+    unsigned round;
+    uint64_t random, schedule;
+    char *dye;
+    GPtrArray *buffers, *memory, *probes;
+
+    bool returned;  /* the call came back */
+    bool stopped;   /* it hit a limit, so no more cases are worth running */
+    bool skipped;   /* the machine cannot run it, as `message` says */
+    double ms;      /* by the driver's clock */
+    Record *record; /* of the whole process; on a card it holds only the grader's own findings */
+    Trace *trace;
+    char *printed;
+    bool printed_more; /* than was kept */
+
+    char *message, *pattern; /* message is NULL unless it failed */
+    json_t *map, *advice;
+};
+
+/* Set it up further with trial_set, then prepare it. */
+Trial *trial_new(Runner *runner, const Section *section, Mode mode);
+void trial_free(Trial *trial);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
+
+/* Has the judge make the inputs. Each round has its own, in the same buffers. */
+void trial_prepare(Trial *trial, unsigned round);
+
+/* A fault of the lab's: goes to the runner's error. */
+void trial_broken(const Trial *trial, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A missing one is a fault of the lab's, and gives an empty buffer. */
+const Buffer *trial_find_buffer(const Trial *trial, const char *name);
+
+void fill_poison(void *data, size_t bytes);

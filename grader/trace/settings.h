@@ -1,0 +1,22 @@
+/* The environment that puts a program on the simulated GPU (docs/record.md). */
+#pragma once
+
+#include "toolkit/toolkit.h"
+
+#include <stdint.h>
+
+typedef struct {
+    const char *devices; /* from sim_devices */
+    uint64_t seed;
+    bool modelling;
+    uint64_t budget; /* warp instructions; 0 for no limit */
+    size_t memory;   /* bytes; 0 for the card's */
+    const char *dye; /* or NULL */
+    int record_fd;
+} SimSettings;
+
+/* Free with g_strfreev. */
+char **sim_environment(const Toolkit *toolkit, const SimSettings *settings);
+
+/* From a count of the default card, or a list such as "k80, t4". Free with g_free. */
+char *sim_devices(const char *gpus);
