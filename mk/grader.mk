@@ -2,7 +2,7 @@
 # Without libcsv, which conda-forge lacks, everything is built but `cudalab class`.
 NEEDS_CSV := grader/class/% grader/cli/cmd_class.c
 GRADER_SOURCES := $(filter-out grader/sim/% grader/cli/main.c $(if $(HAS_csv.h),,$(NEEDS_CSV)), \
-                      $(sort $(wildcard grader/*/*.c)))
+                      $(sort $(wildcard grader/*/*.c))) grader/sim/base/device.c
 GRADER_LIBS := $(call libs,gio-2.0 jansson libarchive) $(if $(HAS_csv.h),-lcsv) -lstdc++ -ldl -lm
 
 # A command is a file grader/cli/cmd_NAME.c, and a format a file grader/report/format_NAME.c.

@@ -63,6 +63,11 @@ void build_free(Build *build)
     g_free(build);
 }
 
+json_t *build_json(const Build *build)
+{
+    return json_pack("{so sO}", "log", json_text(build->log->str), "errors", build->errors);
+}
+
 /* Runs a step on the answer, whose rejection is explained in the build's errors. */
 static StepEnd answer_step(Build *build, const Step *step, GError **error)
 {
@@ -74,11 +79,7 @@ static StepEnd answer_step(Build *build, const Step *step, GError **error)
     if (end != STEP_REJECTED)
         return end;
 
-    int line = 0;
-    g_autofree char *odd = source_odd_character(build->text, &line);
-    if (odd)
-        build_error_add(build->errors, build->shown_as, line,
-                        "Text pasted from a page or a word processor does this. Retype it.", "%s", odd);
+    diagnose_characters(build->errors, build->text, build->shown_as);
     diagnose_log(build->errors, shown, build->shown_as);
     return end;
 }

@@ -27,6 +27,9 @@ Build *build_answer(const Setting *setting, const BuildRequest *request, GError 
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 
+/* The `build` of docs/report.md. */
+json_t *build_json(const Build *build);
+
 /* The reference, from its source or else its compiled form. Its rejection is an error. */
 Build *build_reference(const Setting *setting, const Gpu *card, GError **error);
 

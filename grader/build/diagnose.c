@@ -1,5 +1,7 @@
 #include "build/diagnose.h"
 
+#include "build/source.h"
+
 enum { MAX_ERRORS = 10 };
 
 static const struct {
@@ -60,6 +62,15 @@ void build_error_add(json_t *errors, const char *file, int line, const char *hin
     set_text(error, "message", message);
     set_text(error, "hint", hint);
     json_array_append_new(errors, error);
+}
+
+void diagnose_characters(json_t *errors, const char *source, const char *file)
+{
+    int line = 0;
+    g_autofree char *odd = source_odd_character(source, &line);
+
+    if (odd)
+        build_error_add(errors, file, line, "Text pasted from a page or a word processor does this. Retype it.", "%s", odd);
 }
 
 /* Each pattern's groups are the file, the line and the message; the first two may be empty. */

@@ -110,13 +110,17 @@ static bool build_and_run(Grading *grading, GError **error)
     const GradeOptions *options = grading->options;
     BuildRequest request = {options->source, grading->shown_as, .keep = options->keep_build};
 
+    g_autofree char *starter = lab_starter_path(grading->setting.lab);
+
     grading_progress(grading, "building");
     g_autoptr(Build) build = build_answer(&grading->setting, &request, error);
     if (!build)
         return false;
 
     set_text(grading->details, "source", build->text);
-    add_member(grading->report, "build", json_pack("{so sO}", "log", json_text(build->log->str), "errors", build->errors));
+    add_member(grading->report, "build", build_json(build));
+    if (files_are_equal(options->source, starter))
+        set_flag(grading->report, "untouched", true);
     if (build->program)
         return run_stages(grading, build, error);
     set_text(grading->report, "status", "build-failed");

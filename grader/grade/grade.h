@@ -12,6 +12,8 @@ typedef enum { BACKEND_AUTO, BACKEND_SIM, BACKEND_GPU } Backend;
  * Having none is an error for BACKEND_GPU alone. */
 const Gpu *backend_card(Backend backend, const Toolkit *toolkit, const char **problem, GError **error);
 
+enum { DEFAULT_SEED = 1 };
+
 typedef struct {
     const char *source;     /* the file to grade */
     const char *shown_as;   /* its name in the report; NULL for `source` */

@@ -30,12 +30,13 @@ void hints_report(json_t *report, const Lab *lab)
     const json_t *rule = find_where(json_object_get(report, "rules"), "status", "failed");
     const json_t *finding = error || wrong ? error : json_array_get(findings, 0);
     const json_t *own = build_error ? build_error : finding ? finding : wrong ? wrong : rule;
+    bool slow = !own && get_number(report, "score") < get_number(report, "max_score");
+    const char *topic = build_error ? "build" : finding ? get_text(finding, "kind") : wrong ? "output" : get_text(rule, "name");
     json_t *hints = json_array();
 
-    if (own)
-        add_topic(hints, lab, build_error ? "build" : finding ? get_text(finding, "kind") : wrong ? "output" : get_text(rule, "name"));
-    else if (get_number(report, "score") < get_number(report, "max_score"))
-        add_topic(hints, lab, "speed");
+    add_topic(hints, lab, slow ? "speed" : topic);
     add_hint(hints, get_text(own, "hint"));
     json_object_set_new(report, "hints", hints);
+    if (json_array_size(hints))
+        set_text(report, "hints_about", slow ? "speed" : topic);
 }

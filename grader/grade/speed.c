@@ -11,11 +11,16 @@
 /* An answer modelled as slower than this would hold the card for minutes. */
 enum { LONGEST_MEASURED_MS = 3000 };
 
+static bool is_too_slow_to_measure(const Timing *modelled)
+{
+    return modelled->extrapolated || modelled->ms > LONGEST_MEASURED_MS;
+}
+
 /* Waits until no other grading has these cards. Closing the descriptor gives them up. */
 static int take_cards(const Grading *grading)
 {
     const char *visible = g_getenv("CUDA_VISIBLE_DEVICES");
-    g_autofree char *path = g_strdup_printf("/tmp/cudalab-gpu-%08x.lock", g_str_hash(visible ? visible : ""));
+    g_autofree char *path = g_strdup_printf("/tmp/cudalab-gpu-%08x.lock", g_str_hash(visible ? visible : "0"));
     int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
     int fd = open(path, flags); /* O_CREAT is refused on another user's file in /tmp. */
 
@@ -110,6 +115,8 @@ static void report_speed(Grading *grading, const Timing *modelled, const Timing 
     json_t *speed = timing_json(grading, counted, use_measured ? SPEED_MEASURED : SPEED_MODELLED);
     if (!use_measured && measured->known)
         json_object_set_new(speed, "measured", timing_json(grading, measured, SPEED_MEASURED));
+    if (grading->card && is_too_slow_to_measure(modelled) && grading->setting.course->speed == SPEED_MEASURED)
+        set_flag(speed, "preview", false); /* It is all that there will ever be. */
     json_object_set_new(grading->report, "speed", speed);
     grading->speed_share = counted->refused ? 0 : score_speed(grading->setting.lab, counted->ms / counted->reference_ms);
 }
@@ -124,7 +131,7 @@ void speed_and_card(Grading *grading)
     if (timed && grading_is_clean(grading))
         modelled = timing_model(grading);
     if (grading->card && grading_is_clean(grading) && !grading->sim.error) {
-        if (modelled.extrapolated || modelled.ms > LONGEST_MEASURED_MS)
+        if (is_too_slow_to_measure(&modelled))
             measured.note = g_strdup("the model says that this answer would hold it too long");
         else if (timed || (has_card_cases(lab) && !grading->required_rule_failed))
             measured = run_on_card(grading, timed);

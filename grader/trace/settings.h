@@ -18,5 +18,8 @@ typedef struct {
 /* Free with g_strfreev. */
 char **sim_environment(const Toolkit *toolkit, const SimSettings *settings);
 
+/* From the options --gpus and --device, either of which may be NULL. Free with g_free. */
+char *sim_devices_chosen(const char *gpus, const char *device, GError **error);
+
 /* From a count of the default card, or a list such as "k80, t4". Free with g_free. */
 char *sim_devices(const char *gpus);

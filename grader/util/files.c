@@ -34,6 +34,20 @@ bool file_copy(const char *from, const char *to, GError **error)
            write_with_mode(to, data, (gssize)length, (int)(status.st_mode & 0777) | 0600, error);
 }
 
+static GBytes *map_plain_file(const char *path)
+{
+    g_autoptr(GMappedFile) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+bool files_are_equal(const char *a, const char *b)
+{
+    g_autoptr(GBytes) first = map_plain_file(a), second = map_plain_file(b);
+
+    return first && second && g_bytes_equal(first, second);
+}
+
 static int compare_paths(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
@@ -63,13 +77,3 @@ void tree_remove(const char *path)
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
-Scratch *scratch_new(GError **error)
-{
-    return g_dir_make_tmp("cudalab-XXXXXX", error);
-}
-
-void scratch_free(Scratch *scratch)
-{
-    tree_remove(scratch);
-    g_free(scratch);
-}

@@ -10,6 +10,9 @@ bool file_write(const char *path, const char *data, gssize length, GError **erro
 /* The same, keeping the original's permission bits. */
 bool file_copy(const char *from, const char *to, GError **error);
 
+/* False too when either is not a plain file. */
+bool files_are_equal(const char *a, const char *b);
+
 /* The paths of a folder's entries that match a glob such as "*.c", sorted. None for no folder. */
 GPtrArray *folder_list(const char *folder, const char *pattern);
 

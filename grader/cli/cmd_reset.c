@@ -1,0 +1,55 @@
+/* cudalab reset: restores a lab's starter, and keeps a copy of the student's file. */
+#include "cli/command.h"
+#include "student/desk.h"
+#include "util/error.h"
+#include "util/files.h"
+
+#include <stdio.h>
+
+extern const Command cmd_reset;
+
+/* Beside the file, not in build/, which make clean removes. No earlier copy is ever replaced. */
+static char *unused_copy_name(const char *path)
+{
+    for (int number = 1;; number++) {
+        g_autofree char *copy = g_strdup_printf("%s.saved-%d", path, number);
+        if (!g_file_test(copy, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&copy);
+    }
+}
+
+static bool reset(const Course *course, const Lab *lab, GError **error)
+{
+    g_autofree char *path = desk_source(course, lab, NULL), *starter = lab_starter_path(lab);
+    g_autofree char *copy = unused_copy_name(path);
+    bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
+
+    if (!g_file_test(starter, G_FILE_TEST_EXISTS))
+        return fail(error, "%s is missing, so there is nothing to restore", course_relative(course, starter));
+    if (files_are_equal(path, starter)) {
+        printf("%s is the starter already.\n", path);
+        return true;
+    }
+    if ((exists && !file_copy(path, copy, error)) || !file_copy(starter, path, error))
+        return false;
+    printf("%s is the starter again.\n", path);
+    if (exists)
+        printf("Your version is kept as %s\n", copy);
+    return true;
+}
+
+static int run(int argc, char **argv, GError **error)
+{
+    if (!command_parse(&cmd_reset, NULL, &argc, &argv, error))
+        return STATUS_CANNOT;
+    if (argc != 2) {
+        fail(error, "name the one lab to reset, as in: make reset LAB=lab05");
+        return STATUS_CANNOT;
+    }
+
+    g_autoptr(Course) course = course_open(NULL, error);
+    g_autoptr(Lab) lab = course ? lab_load(course, argv[1], error) : NULL;
+    return lab && reset(course, lab, error) ? STATUS_OK : STATUS_CANNOT;
+}
+
+const Command cmd_reset = {"reset", "LAB", "Restore a lab's starter, keeping a copy of your file", run};

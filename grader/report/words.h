@@ -1,0 +1,26 @@
+/* Findings, compiler errors and advice as text, for the text report and for cudalab run. */
+#pragma once
+
+#include "report/format.h"
+
+typedef enum { INK_BOLD = 1, INK_FAINT = 2, INK_RED = 31, INK_GREEN = 32, INK_YELLOW = 33 } Ink;
+
+/* Colour on a terminal, unless NO_COLOR is set. */
+FormatStyle style_for(int fd);
+
+void put_inked(GString *out, const FormatStyle *style, Ink ink, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* Each line of the text, made printable, after the prefix. Nothing for "". */
+void put_lines(GString *out, const char *prefix, const char *text);
+
+/* "  label: text", folded to fit a terminal. Nothing for "". */
+void put_remark(GString *out, const char *label, const char *text);
+
+/* `source` is the text of the file that it points into, or "". */
+void put_finding(GString *out, const FormatStyle *style, const json_t *finding, const char *source);
+
+/* A report's `build`: what the compiler printed, then its errors with their hints. */
+void put_build(GString *out, const FormatStyle *style, const json_t *build, const char *source);
+
+void put_advice(GString *out, const json_t *advice);

@@ -1,0 +1,27 @@
+# A student's targets. Each is one cudalab command.
+LABS := $(notdir $(patsubst %/,%,$(wildcard labs/lab*/)))
+comma := ,
+LAB_WORDS = $(foreach lab,$(subst $(comma), ,$(LAB)),$(call quote,$(lab)))
+
+# $(call option,--seed,SEED) is the option when the variable is set.
+option = $(if $($(2)),$(1) $(call quote,$($(2))))
+
+.PHONY: $(LABS) labNN grade run watch hint handin reset
+labNN: ## build one lab, as in make lab05
+$(sort $(LABS) labNN $(filter lab%,$(filter-out labs/%,$(MAKECMDGOALS)))): cudalab
+	@$(CUDALAB) build $(call quote,$@) $(call option,--from,SRC)
+
+grade: cudalab ## grade the labs that were built: LAB=lab05|all SRC=solutions MIN=100 CASE= SEED= FORMAT= BACKEND= FRESH=1
+	@$(CUDALAB) grade $(LAB_WORDS) $(if $(FRESH),,--reuse) $(call option,--from,SRC) \
+	    $(call option,--fail-under,MIN) $(call option,--case,CASE) $(call option,--seed,SEED) \
+	    $(call option,--format,FORMAT) $(call option,--backend,BACKEND)
+
+run: cudalab ## run LAB's experiment with your code, or with SRC=solutions
+	@$(CUDALAB) experiment $(LAB_WORDS) $(call option,--from,SRC) $(call option,--backend,BACKEND)
+
+watch: ## regrade whenever a lab's file is saved
+hint: ## give the next hint for LAB's current failure
+handin: ## check LAB and name the files to upload
+reset: ## restore LAB's starter, keeping a copy of your file
+watch hint handin reset: cudalab
+	@$(CUDALAB) $@ $(LAB_WORDS)

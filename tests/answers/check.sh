@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Grades answers under tests/answers/labNN/ and holds each to the verdict in its first lines:
+#
+#   // expect: output=full safety=none method=some speed=short status=graded score=60
+#   // finding: KIND    at a line that ends in "// BLAME", when the file has one
+#   // rule: NAME       that failed
+#   // says: TEXT       somewhere in the report
+#
+# "short" is anything but full. BACKEND=gpu grades on a card; VERBOSE=1 shows each report.
+. tests/support/lib.sh
+
+FAULTS='
+def level: if .score == .max_score then "full" elif .score == 0 then "none" else "some" end;
+def header($key): $source | split("\n")[] | select(startswith("// \($key): ")) | ltrimstr("// \($key): ");
+.labs[0] as $lab
+| [$source | split("\n") | to_entries[] | select(.value | test("// BLAME\\s*$")) | .key + 1] as $blamed
+| ({status: "graded"} + ([header("expect") | split(" ")[] | split("=") | {(.[0]): .[1]}] | add)) as $expected
+| (if [header("expect")] == [] then "it has no expect line" else empty end),
+  ($expected | to_entries[]
+   | (if .key == "status" or .key == "score" then $lab[.key] | tostring else $lab.parts[.key] | level end) as $got
+   | select(if .value == "short" then $got == "full" else $got != .value end)
+   | "\(.key) is \($got), not \(.value)"),
+  (header("finding") as $kind
+   | select(any($lab.findings[]; .kind == $kind and ($blamed == [] or (.line | IN($blamed[])))) | not)
+   | "no \($kind) finding at \($blamed)"),
+  (header("rule") as $name
+   | select(any($lab.rules[]; .name == $name and .status == "failed") | not) | "rule \($name) did not fail"),
+  (header("says") as $text | select(any($lab | .. | strings; contains($text)) | not) | "it does not say: \($text)")'
+
+SUMMARY='.labs[0] | {status, reason, parts: (.parts | map_values(.score)), speed},
+  first(.cases[] | select(.status == "failed")), .findings[], (.rules[] | select(.status != "passed"))'
+
+verdict_holds() {
+    local faults
+    "$CUDALAB" grade "$(basename "$(dirname "$1")")" --source "$1" --backend "${BACKEND:-sim}" \
+        --format json >"$TMP/report.json" || return
+    faults=$(jq -r --rawfile source "$1" "$FAULTS" "$TMP/report.json") || return
+    [ -z "$faults" ] || { jq -c "$SUMMARY" "$TMP/report.json"; echo "$faults"; false; }
+}
+
+for answer; do
+    check "$answer" verdict_holds "$answer"
+    [ -z "${VERBOSE:-}" ] || jq -c "$SUMMARY" "$TMP/report.json"
+done
