@@ -159,7 +159,8 @@ void call_release(Call *call)
         if (call->places[i] == PLACE_DEVICE)
             check(call, cudaFree(call->copies[i]), "the call freed a buffer that it does not own");
         if (call->places[i] == PLACE_PINNED)
-            check(call, cudaFreeHost(call->copies[i]), "the call freed a buffer that it does not own");
+            check(call, cudaFreeHost(call->copies[i]),
+                  "the call freed a buffer that it does not own");
         if (call->places[i] == PLACE_HOST)
             munmap(call->copies[i], bytes + GUARD_BYTES);
         call->places[i] = PLACE_NONE;

@@ -103,7 +103,8 @@ static bool includes_foreign_source(const Build *build)
     return false;
 }
 
-static StepEnd compile_source(Build *build, const char *const *flags, const char *slot, GError **error)
+static StepEnd compile_source(Build *build, const char *const *flags, const char *slot,
+                              GError **error)
 {
     const Setting *setting = &build->workshop->setting;
     g_autofree char *staged = staged_name(setting->lab);
@@ -113,10 +114,12 @@ static StepEnd compile_source(Build *build, const char *const *flags, const char
 
     if (!file_write(path, build->text, -1, error))
         return STEP_BROKEN;
-    command_add(argv, "-Icommon", include, "-MD", "-MF", "answer.d", "-c", staged, "-o", "answer.o", NULL);
+    command_add(argv, "-Icommon", include, "-MD", "-MF", "answer.d", "-c", staged, "-o", "answer.o",
+                NULL);
     g_ptr_array_add(argv, NULL);
 
-    Step step = {(const char *const *)argv->pdata, (const char *[]){staged, NULL}, "answer.o", slot};
+    Step step = {(const char *const *)argv->pdata, (const char *[]){staged, NULL}, "answer.o",
+                 slot};
     StepEnd end = answer_step(build, &step, error);
     g_remove(path);
     if (end != STEP_BROKEN && includes_foreign_source(build)) {
@@ -175,7 +178,8 @@ static StepEnd link_program(Build *build, const BuildRequest *request, GPtrArray
     command_add(argv, toolkit->cxx, "-o", "program", "answer.o", NULL);
     g_ptr_array_extend(argv, objects, NULL, NULL);
     command_add(argv, "-L", toolkit->library_dir, "-Wl,--enable-new-dtags", "-Xlinker", "-rpath",
-                "-Xlinker", toolkit->library_dir, "-lcudart", "-pthread", "-ldl", request->library, NULL);
+                "-Xlinker", toolkit->library_dir, "-lcudart", "-pthread", "-ldl", request->library,
+                NULL);
     g_ptr_array_add(argv, NULL);
     return answer_step(build, &(Step){.argv = (const char *const *)argv->pdata}, error);
 }
@@ -226,7 +230,8 @@ static Build *build_trusted(const Setting *setting, const char *source, const Gp
                             .library = library};
     g_autoptr(Build) build = build_answer(setting, &request, error);
 
-    return build && (build->program || fail_rejected(build, error)) ? g_steal_pointer(&build) : NULL;
+    return build && (build->program || fail_rejected(build, error)) ? g_steal_pointer(&build)
+                                                                    : NULL;
 }
 
 Build *build_reference(const Setting *setting, const Gpu *card, GError **error)
@@ -245,7 +250,8 @@ Build *build_reference(const Setting *setting, const Gpu *card, GError **error)
 
 Build *build_baseline(const Setting *setting, const Gpu *card, GError **error)
 {
-    g_autofree char *source = g_build_filename(setting->lab->folder, "harness", "baseline.cu", NULL);
+    g_autofree char *source =
+        g_build_filename(setting->lab->folder, "harness", "baseline.cu", NULL);
 
     return build_trusted(setting, source, card, "-lcublas", error);
 }

@@ -39,5 +39,6 @@ Build *build_baseline(const Setting *setting, const Gpu *card, GError **error);
 /* Compiles the reference for a release, to run on the simulator and on any card. */
 bool build_reference_object(const Setting *setting, const char *to, GError **error);
 
-/* Text from the compiler or the program, fit to show, with the source under the user's name for it. */
+/* Text from the compiler or the program, fit to show, with the source under the user's name for it.
+ */
 char *build_shown_text(const Build *build, const char *text, gssize length);

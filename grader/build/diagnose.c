@@ -8,7 +8,8 @@ static const struct {
     const char *pattern, *hint;
 } HINTS[] = {
     {"cudaThread(Synchronize|Exit|[SG]etLimit|[SG]etCacheConfig)",
-     "CUDA 13 removed the cudaThread calls. Use cudaDeviceSynchronize, cudaDeviceReset and the other "
+     "CUDA 13 removed the cudaThread calls. Use cudaDeviceSynchronize, cudaDeviceReset and the "
+     "other "
      "cudaDevice calls."},
     {"member.*\\WmemoryClockRate",
      "CUDA 13 removed this field. Use cudaDeviceGetAttribute with cudaDevAttrMemoryClockRate."},
@@ -25,13 +26,13 @@ static const struct {
     {"texture is not a template|\"(texture|cuda(Bind|Unbind)Texture\\w*)\"",
      "Texture references were removed. Read through a const __restrict__ pointer, or use a texture "
      "object (cudaCreateTextureObject) on a real GPU."},
-    {"Unsupported gpu architecture",
-     "This toolkit does not build for that card. CUDA 13 starts at sm_75; older cards need CUDA 12."},
+    {"Unsupported gpu architecture", "This toolkit does not build for that card. CUDA 13 starts at "
+                                     "sm_75; older cards need CUDA 12."},
     {"`(cublas|cufft|curand|cusparse|cusolver|cudnn)",
      "No CUDA library is linked: the work is to be done by kernels of your own."},
-    {"calling a __host__ function",
-     "A kernel can call only __device__ functions. Mark the function __device__, or move the call to "
-     "the host."},
+    {"calling a __host__ function", "A kernel can call only __device__ functions. Mark the "
+                                    "function __device__, or move the call to "
+                                    "the host."},
     {"a __global__ function call must be configured",
      "Launch a kernel with its grid and block: kernel<<<blocks, threads>>>(...)."},
     {"uses too much shared data",
@@ -70,7 +71,9 @@ void diagnose_characters(json_t *errors, const char *source, const char *file)
     g_autofree char *odd = source_odd_character(source, &line);
 
     if (odd)
-        build_error_add(errors, file, line, "Text pasted from a page or a word processor does this. Retype it.", "%s", odd);
+        build_error_add(errors, file, line,
+                        "Text pasted from a page or a word processor does this. Retype it.", "%s",
+                        odd);
 }
 
 /* Each pattern's groups are the file, the line and the message; the first two may be empty. */

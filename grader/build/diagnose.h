@@ -10,6 +10,6 @@ void build_error_add(json_t *errors, const char *file, int line, const char *hin
 /* Appends an error for the first character in the source that C cannot take, if there is one. */
 void diagnose_characters(json_t *errors, const char *source, const char *file);
 
-/* Appends the errors in what nvcc, the host compiler or the linker printed, and always at least one.
- * Those that name no file are put on `file`. */
+/* Appends the errors in what nvcc, the host compiler or the linker printed, and always at least
+ * one. Those that name no file are put on `file`. */
 void diagnose_log(json_t *errors, const char *log, const char *file);

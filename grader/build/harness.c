@@ -15,7 +15,8 @@ static bool compile(Workshop *workshop, GPtrArray *argv, const char *output, con
 
     command_add(argv, "-Icommon", include, "-o", output, NULL);
     g_ptr_array_add(argv, NULL);
-    return workshop_must(workshop, &(Step){(const char *const *)argv->pdata, NULL, output, slot}, error);
+    return workshop_must(workshop, &(Step){(const char *const *)argv->pdata, NULL, output, slot},
+                         error);
 }
 
 /* Without -g, so that no finding is ever placed in the driver. */
@@ -24,7 +25,8 @@ static bool compile_host(Workshop *workshop, const char *compiler, const char *s
 {
     g_autoptr(GPtrArray) argv = g_ptr_array_new();
 
-    command_add(argv, compiler, "-O2", "-I", workshop->setting.toolkit->include_dir, "-c", source, NULL);
+    command_add(argv, compiler, "-O2", "-I", workshop->setting.toolkit->include_dir, "-c", source,
+                NULL);
     return compile(workshop, argv, object, object, error);
 }
 
@@ -47,7 +49,8 @@ GPtrArray *harness_driver(Workshop *workshop, const Gpu *card, GError **error)
     if (!compile_host(workshop, toolkit->cxx, driver, "front.o", error) ||
         !compile_host(workshop, toolkit->cc, "common/driver/serve.c", "serve.o", error) ||
         !compile_host(workshop, toolkit->cc, "common/driver/call.c", "call.o", error) ||
-        (card && !compile_cuda(workshop, card, "common/driver/evict.cu", "evict.o", "evict.o", error)))
+        (card &&
+         !compile_cuda(workshop, card, "common/driver/evict.cu", "evict.o", "evict.o", error)))
         return NULL;
     command_add(objects, "front.o", "serve.o", "call.o", card ? "evict.o" : NULL, NULL);
     return g_steal_pointer(&objects);
@@ -69,7 +72,8 @@ GPtrArray *harness_experiment(Workshop *workshop, const Gpu *card, GError **erro
 /* Adds common/judge/X.c for each "judge/X.h" that the file includes, if there is one. */
 static void add_shared_sources(const Workshop *workshop, const char *name, GPtrArray *sources)
 {
-    g_autoptr(GRegex) regex = g_regex_new("#\\s*include\\s*\"(judge/\\w+)\\.h\"", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex =
+        g_regex_new("#\\s*include\\s*\"(judge/\\w+)\\.h\"", G_REGEX_RAW, 0, NULL);
     g_autofree char *path = workshop_path(workshop, name);
     g_autofree char *text = NULL;
     g_autoptr(GMatchInfo) match = NULL;

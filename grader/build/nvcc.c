@@ -22,7 +22,9 @@ char **nvcc_release_flags(const Toolkit *toolkit)
                                                            " -gencode=arch=compute_75,code=sm_75");
 
     if (toolkit->major < 13)
-        g_string_append(flags, " -gencode=arch=compute_60,code=[sm_60,sm_70] -gencode=arch=compute_50,code=sm_50");
+        g_string_append(
+            flags,
+            " -gencode=arch=compute_60,code=[sm_60,sm_70] -gencode=arch=compute_50,code=sm_50");
     if (toolkit->major > 12 || toolkit->minor >= 8)
         g_string_append(flags, " -gencode=arch=compute_80,code=[sm_100,sm_120]");
     return g_strsplit(flags->str, " ", -1);
@@ -32,7 +34,8 @@ GPtrArray *nvcc_command(const Toolkit *toolkit, const char *const *flags)
 {
     GPtrArray *argv = g_ptr_array_new();
 
-    command_add(argv, toolkit->nvcc, "-ccbin", toolkit->cxx, "-Wno-deprecated-gpu-targets", "-O2", NULL);
+    command_add(argv, toolkit->nvcc, "-ccbin", toolkit->cxx, "-Wno-deprecated-gpu-targets", "-O2",
+                NULL);
     for (; *flags; flags++)
         command_add(argv, *flags, NULL);
     return argv;

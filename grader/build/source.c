@@ -40,7 +40,8 @@ static int find_in_code(const char *text, const char *pattern)
 {
     g_autofree char *whole = g_strconcat(
         "(?://[^\\n]*+|/\\*(?s:.*?)\\*/|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])')"
-        "(*SKIP)(*FAIL)|", pattern, NULL);
+        "(*SKIP)(*FAIL)|",
+        pattern, NULL);
     g_autoptr(GRegex) regex = g_regex_new(whole, 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int start = -1;
@@ -83,7 +84,8 @@ char *source_odd_character(const char *text, int *line)
 
     gunichar c = g_utf8_get_char(text + offset);
     *line = line_at(text, offset);
-    return g_strdup_printf("this line has %s (U+%04X), which C does not accept", character_name(c), c);
+    return g_strdup_printf("this line has %s (U+%04X), which C does not accept", character_name(c),
+                           c);
 }
 
 int source_line_of(const char *text, const char *name)

@@ -24,7 +24,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Symbols, symbols_clear)
 static char *demangle(const char *symbol)
 {
     int status = 0;
-    char *name = g_str_has_prefix(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, &status) : NULL;
+    char *name =
+        g_str_has_prefix(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, &status) : NULL;
 
     return name ? name : g_strdup(symbol);
 }
@@ -51,7 +52,8 @@ static bool read_symbols(Workshop *workshop, Symbols *symbols, GError **error)
     g_autofree char *header = g_build_filename(workshop->setting.lab->folder, "lab.h", NULL);
     g_autofree char *contract = source_read(header, error);
     g_autoptr(GString) listing = g_string_new(NULL);
-    StepEnd end = contract ? workshop_step(workshop, &(Step){.argv = argv}, listing, error) : STEP_BROKEN;
+    StepEnd end =
+        contract ? workshop_step(workshop, &(Step){.argv = argv}, listing, error) : STEP_BROKEN;
 
     if (end != STEP_DONE)
         return end == STEP_REJECTED && fail(error, "nm failed: %s", listing->str);
@@ -129,7 +131,8 @@ static void report_missing(const Symbols *symbols, const char *symbol, const cha
     g_autofree char *found_name = function_name(closest), *found = demangle(closest);
     int line = source_line_of(text, found_name);
     if (g_str_equal(name, found_name))
-        build_error_add(errors, file, line, hint, "this defines %s, but the lab calls %s", found, wanted);
+        build_error_add(errors, file, line, hint, "this defines %s, but the lab calls %s", found,
+                        wanted);
     else
         build_error_add(errors, file, line, hint, "%s is not defined; is %s a misspelling of it?",
                         name, found_name);
@@ -138,7 +141,8 @@ static void report_missing(const Symbols *symbols, const char *symbol, const cha
 /* Inline functions and templates stay global: the linker keeps one copy of each for everyone. */
 static bool is_shared_inline(const char *symbol, const char *type)
 {
-    return strchr("WVu", type[0]) && (g_str_has_prefix(symbol, "_Z") || g_str_has_prefix(symbol, "DW."));
+    return strchr("WVu", type[0]) &&
+           (g_str_has_prefix(symbol, "_Z") || g_str_has_prefix(symbol, "DW."));
 }
 
 static bool write_private_list(const Workshop *workshop, const Symbols *symbols, GError **error)
@@ -159,9 +163,9 @@ static bool write_private_list(const Workshop *workshop, const Symbols *symbols,
 bool symbols_check(Workshop *workshop, const char *text, const char *file, json_t *errors,
                    GError **error)
 {
-    g_auto(Symbols) symbols = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                               g_ptr_array_new_with_free_func(g_free),
-                               g_ptr_array_new_with_free_func(g_free)};
+    g_auto(Symbols)
+        symbols = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                   g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free)};
 
     if (!read_symbols(workshop, &symbols, error))
         return false;
@@ -177,7 +181,8 @@ bool symbols_check(Workshop *workshop, const char *text, const char *file, json_
 
         if (g_str_has_prefix(name, "cudalabSim") || g_str_has_prefix(name, "call_"))
             build_error_add(errors, file, source_line_of(text, name), NULL,
-                            "%s is not defined here, and an answer may not call the grader's", name);
+                            "%s is not defined here, and an answer may not call the grader's",
+                            name);
     }
     return write_private_list(workshop, &symbols, error);
 }

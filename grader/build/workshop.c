@@ -131,7 +131,8 @@ static StepEnd run_tool(const Workshop *workshop, const Step *step, GString *log
     if (result.end == JOB_EXITED && result.code == 0)
         return STEP_DONE;
     if (result.end != JOB_EXITED && result.end != JOB_SIGNALLED)
-        g_string_append_printf(log, "\nerror: the compiler was stopped at its limits (%d s, %zu MiB)\n",
+        g_string_append_printf(log,
+                               "\nerror: the compiler was stopped at its limits (%d s, %zu MiB)\n",
                                TOOL_LIMITS.cpu_seconds, TOOL_LIMITS.memory_bytes / MIB);
     else if (!has_room(workshop, error))
         return STEP_BROKEN;
@@ -172,7 +173,8 @@ bool workshop_must(Workshop *workshop, const Step *step, GError **error)
     StepEnd end = workshop_step(workshop, step, log, error);
 
     if (end == STEP_REJECTED)
-        fail(error, "cannot build %s for %s:\n%s", step->output, workshop->setting.lab->id, log->str);
+        fail(error, "cannot build %s for %s:\n%s", step->output, workshop->setting.lab->id,
+             log->str);
     return end == STEP_DONE;
 }
 

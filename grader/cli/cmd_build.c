@@ -11,10 +11,12 @@ static int run(int argc, char **argv, GError **error)
 {
     g_autofree char *from = NULL;
     const GOptionEntry options[] = {
-        {"from", 0, 0, G_OPTION_ARG_FILENAME, &from, "Take the lab's file from a folder such as solutions", "DIR"},
+        {"from", 0, 0, G_OPTION_ARG_FILENAME, &from,
+         "Take the lab's file from a folder such as solutions", "DIR"},
         {0},
     };
-    g_autoptr(Course) course = command_parse(&cmd_build, options, &argc, &argv, error) ? course_open(NULL, error) : NULL;
+    g_autoptr(Course) course =
+        command_parse(&cmd_build, options, &argc, &argv, error) ? course_open(NULL, error) : NULL;
     g_autoptr(Lab) lab = course ? desk_one_lab(course, argv[1], error) : NULL;
     const Toolkit *toolkit = lab ? toolkit_find(error) : NULL;
     if (!toolkit)
@@ -28,7 +30,8 @@ static int run(int argc, char **argv, GError **error)
         return STATUS_CANNOT;
     if (!made.program)
         return STATUS_BELOW;
-    fprintf(stderr, "Built %s. Next: make %s%s\n", source, lab->graded ? "grade" : "run LAB=", lab->graded ? "" : lab->id);
+    fprintf(stderr, "Built %s. Next: make %s%s\n", source,
+            lab->graded ? "grade" : "run LAB=", lab->graded ? "" : lab->id);
     return STATUS_OK;
 }
 

@@ -35,8 +35,9 @@ static json_t *named_sections_json(const GPtrArray *sections)
 
 static json_t *limits_json(const Lab *lab)
 {
-    return json_pack("{sI si si si si}", "instructions", (json_int_t)lab->instructions, "cpu_seconds", lab->cpu_seconds,
-                     "memory_mb", lab->memory_mb, "output_mb", LAB_OUTPUT_MB, "source_mb", SOURCE_MAX_BYTES >> 20);
+    return json_pack("{sI si si si si}", "instructions", (json_int_t)lab->instructions,
+                     "cpu_seconds", lab->cpu_seconds, "memory_mb", lab->memory_mb, "output_mb",
+                     LAB_OUTPUT_MB, "source_mb", SOURCE_MAX_BYTES >> 20);
 }
 
 static json_t *lab_json(const Course *course, const Lab *lab)
@@ -46,13 +47,12 @@ static json_t *lab_json(const Course *course, const Lab *lab)
     for (Part part = 0; part < PART_COUNT; part++)
         if (lab->points[part])
             set_number(points, part_names[part], lab->points[part]);
-    return json_pack("{ss ss ss sb sb ss* so so so so so so}", "lab", lab->id, "title", lab->title,
-                     "source", lab->source, "graded", lab->graded, "open",
-                     course_lab_is_open(course, lab->id), "due",
-                     section_text(course->due, lab->id, NULL), "points", points, "cases",
-                     named_sections_json(lab->cases), "rules", named_sections_json(lab->rules),
-                     "limits", limits_json(lab), "speed", section_json(lab->speed),
-                     "hints", section_json(lab->hints));
+    return json_pack(
+        "{ss ss ss sb sb ss* so so so so so so}", "lab", lab->id, "title", lab->title, "source",
+        lab->source, "graded", lab->graded, "open", course_lab_is_open(course, lab->id), "due",
+        section_text(course->due, lab->id, NULL), "points", points, "cases",
+        named_sections_json(lab->cases), "rules", named_sections_json(lab->rules), "limits",
+        limits_json(lab), "speed", section_json(lab->speed), "hints", section_json(lab->hints));
 }
 
 static int run(int argc, char **argv, GError **error)

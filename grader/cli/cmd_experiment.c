@@ -18,25 +18,33 @@ enum { BUDGETS = 6 };
 /* An endless or stray kernel must not reach a real card, so the simulator sees the answer first. */
 static bool is_fit_for_card(const Setting *setting, const char *source, GError **error)
 {
-    GradeOptions options = {.source = source, .backend = BACKEND_SIM, .seed = DEFAULT_SEED,
-                            .isolation = setting->isolation, .keep_build = true, .progress = ticker_show};
+    GradeOptions options = {.source = source,
+                            .backend = BACKEND_SIM,
+                            .seed = DEFAULT_SEED,
+                            .isolation = setting->isolation,
+                            .keep_build = true,
+                            .progress = ticker_show};
     g_autoptr(json_t) report = grade_lab(setting->course, setting->lab, &options, error);
 
     ticker_clear();
     return report && !findings_first_error(json_object_get(report, "findings"));
 }
 
-static int run_experiment(const Setting *setting, const char *source, const Gpu *card, GError **error)
+static int run_experiment(const Setting *setting, const char *source, const Gpu *card,
+                          GError **error)
 {
     const Lab *lab = setting->lab;
     g_autofree char *devices = sim_devices(section_text(lab->experiment, "gpus", "1"));
-    SimSettings settings = {.devices = devices, .seed = DEFAULT_SEED, .budget = BUDGETS * lab->instructions};
+    SimSettings settings = {
+        .devices = devices, .seed = DEFAULT_SEED, .budget = BUDGETS * lab->instructions};
     g_auto(Made) made = {0};
 
     if (card && lab->graded && !is_fit_for_card(setting, source, error)) {
         if (*error)
             return STATUS_CANNOT;
-        fputs("The answer has an error finding (see make grade), so this runs on the simulated GPU.\n", stderr);
+        fputs("The answer has an error finding (see make grade), so this runs on the simulated "
+              "GPU.\n",
+              stderr);
         card = NULL;
     }
     if (!make_lab(setting, source, card, true, &made, error))
@@ -44,11 +52,13 @@ static int run_experiment(const Setting *setting, const char *source, const Gpu 
     if (!made.program)
         return STATUS_BELOW;
 
-    g_autoptr(json_t) report = program_run(setting->toolkit, (const char *[]){made.program, NULL}, card ? NULL : &settings, error);
+    g_autoptr(json_t) report = program_run(setting->toolkit, (const char *[]){made.program, NULL},
+                                           card ? NULL : &settings, error);
     size_t i;
     json_t *finding;
     json_array_foreach (json_object_get(report, "findings"), i, finding) {
-        g_autofree char *file = made.build ? build_shown_text(made.build, get_text(finding, "file"), -1) : NULL;
+        g_autofree char *file =
+            made.build ? build_shown_text(made.build, get_text(finding, "file"), -1) : NULL;
         set_text(finding, "file", file);
     }
     return report ? verdict_on_run(report) : STATUS_CANNOT;
@@ -58,12 +68,14 @@ static int run(int argc, char **argv, GError **error)
 {
     g_autofree char *from = NULL, *wanted = NULL;
     const GOptionEntry options[] = {
-        {"from", 0, 0, G_OPTION_ARG_FILENAME, &from, "Take the lab's file from a folder such as solutions", "DIR"},
+        {"from", 0, 0, G_OPTION_ARG_FILENAME, &from,
+         "Take the lab's file from a folder such as solutions", "DIR"},
         {"backend", 0, 0, G_OPTION_ARG_STRING, &wanted, "auto (the default), sim or gpu", "WHICH"},
         {0},
     };
     Backend backend = BACKEND_AUTO;
-    if (!command_parse(&cmd_experiment, options, &argc, &argv, error) || !option_backend(wanted, &backend, error))
+    if (!command_parse(&cmd_experiment, options, &argc, &argv, error) ||
+        !option_backend(wanted, &backend, error))
         return STATUS_CANNOT;
 
     g_autoptr(Course) course = course_open(NULL, error);
@@ -74,7 +86,8 @@ static int run(int argc, char **argv, GError **error)
         return STATUS_CANNOT;
 
     g_autofree char *source = desk_source(course, lab, lab->graded ? from : NULL);
-    return run_experiment(&(Setting){course, lab, toolkit, isolation_best(), NULL}, source, card, error);
+    return run_experiment(&(Setting){course, lab, toolkit, isolation_best(), NULL}, source, card,
+                          error);
 }
 
 const Command cmd_experiment = {"experiment", "LAB", "Run a lab's experiment", run};

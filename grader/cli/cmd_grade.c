@@ -32,14 +32,22 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 static bool parse(Request *request, int *argc, char ***argv, GError **error)
 {
     const GOptionEntry options[] = {
-        {"source", 0, 0, G_OPTION_ARG_FILENAME, &request->source, "Grade this file, from anywhere", "FILE"},
-        {"from", 0, 0, G_OPTION_ARG_FILENAME, &request->from, "Take each lab's file from a folder such as solutions", "DIR"},
+        {"source", 0, 0, G_OPTION_ARG_FILENAME, &request->source, "Grade this file, from anywhere",
+         "FILE"},
+        {"from", 0, 0, G_OPTION_ARG_FILENAME, &request->from,
+         "Take each lab's file from a folder such as solutions", "DIR"},
         {"case", 0, 0, G_OPTION_ARG_STRING, &request->only_case, "Run only this case", "NAME"},
-        {"backend", 0, 0, G_OPTION_ARG_STRING, &request->backend, "auto (the default), sim, or gpu to insist on a card", "WHICH"},
-        {"format", 0, 0, G_OPTION_ARG_STRING, &request->format, "text (the default), json, html, junit, github, gradescope, autolab or classroom50", "NAME"},
-        {"seed", 0, 0, G_OPTION_ARG_STRING, &request->seed, "Make the inputs from this seed (default 1)", "N"},
-        {"fail-under", 0, 0, G_OPTION_ARG_DOUBLE, &request->fail_under, "Exit with 1 if any lab scores less", "N"},
-        {"reuse", 0, 0, G_OPTION_ARG_NONE, &request->reuse, "Do not regrade a lab when nothing has changed", NULL},
+        {"backend", 0, 0, G_OPTION_ARG_STRING, &request->backend,
+         "auto (the default), sim, or gpu to insist on a card", "WHICH"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &request->format,
+         "text (the default), json, html, junit, github, gradescope, autolab or classroom50",
+         "NAME"},
+        {"seed", 0, 0, G_OPTION_ARG_STRING, &request->seed,
+         "Make the inputs from this seed (default 1)", "N"},
+        {"fail-under", 0, 0, G_OPTION_ARG_DOUBLE, &request->fail_under,
+         "Exit with 1 if any lab scores less", "N"},
+        {"reuse", 0, 0, G_OPTION_ARG_NONE, &request->reuse,
+         "Do not regrade a lab when nothing has changed", NULL},
         {0},
     };
 
@@ -47,9 +55,11 @@ static bool parse(Request *request, int *argc, char ***argv, GError **error)
 }
 
 /* A file with a lab's own name for it needs no lab named. */
-static GPtrArray *labs_for_source(const Course *course, const char *source, char **words, GError **error)
+static GPtrArray *labs_for_source(const Course *course, const char *source, char **words,
+                                  GError **error)
 {
-    g_autoptr(GPtrArray) ids = desk_choose_labs(course, *words ? words : (char *[]){"all", NULL}, error);
+    g_autoptr(GPtrArray) ids =
+        desk_choose_labs(course, *words ? words : (char *[]){"all", NULL}, error);
     g_autofree char *name = g_path_get_basename(source);
 
     if (!ids)
@@ -68,7 +78,8 @@ static GPtrArray *labs_for_source(const Course *course, const char *source, char
 /* The make command that grades this lab the same way again; NULL when make cannot say it. */
 static char *make_command(const Request *request, const Lab *lab)
 {
-    if (request->source || (request->from && !g_regex_match_simple("^[\\w./-]+$", request->from, G_REGEX_RAW, 0)))
+    if (request->source ||
+        (request->from && !g_regex_match_simple("^[\\w./-]+$", request->from, G_REGEX_RAW, 0)))
         return NULL;
 
     GString *command = g_string_new("make grade LAB=");
@@ -80,13 +91,15 @@ static char *make_command(const Request *request, const Lab *lab)
     return g_string_free(command, FALSE);
 }
 
-static json_t *grade_one(const Course *course, const char *id, const Request *request, GradeOptions options, GError **error)
+static json_t *grade_one(const Course *course, const char *id, const Request *request,
+                         GradeOptions options, GError **error)
 {
     g_autoptr(Lab) lab = lab_load(course, id, error);
     if (!lab)
         return NULL;
 
-    g_autofree char *source = request->source ? g_strdup(request->source) : desk_source(course, lab, request->from);
+    g_autofree char *source =
+        request->source ? g_strdup(request->source) : desk_source(course, lab, request->from);
     g_autofree char *rerun = make_command(request, lab);
     options.source = source;
     options.rerun = rerun;
@@ -101,15 +114,17 @@ static json_t *grade_all(const Course *course, char **words, const Request *requ
                             .isolation = isolation_best(),
                             .keep_build = true,
                             .progress = ticker_show};
-    if (!option_backend(request->backend, &options.backend, error) || !option_count("the seed", request->seed, &options.seed, error))
+    if (!option_backend(request->backend, &options.backend, error) ||
+        !option_count("the seed", request->seed, &options.seed, error))
         return NULL;
     if (request->from && !g_file_test(request->from, G_FILE_TEST_EXISTS)) {
         fail(error, "there is no folder %s to take the labs' files from", request->from);
         return NULL;
     }
 
-    g_autoptr(GPtrArray) ids = request->source ? labs_for_source(course, request->source, words, error)
-                                               : desk_choose_labs(course, words, error);
+    g_autoptr(GPtrArray) ids = request->source
+                                   ? labs_for_source(course, request->source, words, error)
+                                   : desk_choose_labs(course, words, error);
     g_autoptr(json_t) report = report_new(options.seed);
     for (guint i = 0; ids && i < ids->len; i++) {
         json_t *lab = grade_one(course, ids->pdata[i], request, options, error);
@@ -147,12 +162,15 @@ static int run(int argc, char **argv, GError **error)
     g_autoptr(GString) out = g_string_new(NULL);
     FormatStyle style = style_for(STDOUT_FILENO);
     format->write(out, report, &style);
-    if (g_str_equal(format->name, "text") && !request.source && !request.from && !request.only_case) {
+    if (g_str_equal(format->name, "text") && !request.source && !request.from &&
+        !request.only_case) {
         const json_t *labs = json_object_get(report, "labs"), *unfinished = first_under(report, -1);
-        progress_write(out, &style, course, unfinished ? unfinished : json_array_get(labs, json_array_size(labs) - 1));
+        progress_write(out, &style, course,
+                       unfinished ? unfinished : json_array_get(labs, json_array_size(labs) - 1));
     }
     fwrite(out->str, 1, out->len, stdout);
     return first_under(report, MAX(request.fail_under, 0)) ? STATUS_BELOW : STATUS_OK;
 }
 
-const Command cmd_grade = {"grade", "[LAB...]", "Grade the named labs, those that have been built, or all", run};
+const Command cmd_grade = {"grade", "[LAB...]",
+                           "Grade the named labs, those that have been built, or all", run};

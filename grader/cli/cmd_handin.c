@@ -27,12 +27,14 @@ static void print_due(const Course *course, const Lab *lab)
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
 
     if (due)
-        printf("It %s due at %s.\n", g_date_time_compare(now, due) > 0 ? "was" : "is", section_text(course->due, lab->id, ""));
+        printf("It %s due at %s.\n", g_date_time_compare(now, due) > 0 ? "was" : "is",
+               section_text(course->due, lab->id, ""));
 }
 
 static int run(int argc, char **argv, GError **error)
 {
-    g_autoptr(Course) course = command_parse(&cmd_handin, NULL, &argc, &argv, error) ? course_open(NULL, error) : NULL;
+    g_autoptr(Course) course =
+        command_parse(&cmd_handin, NULL, &argc, &argv, error) ? course_open(NULL, error) : NULL;
     g_autoptr(Lab) lab = course ? desk_one_lab(course, argv[1], error) : NULL;
     g_autoptr(json_t) report = lab ? desk_grade_own(course, lab, error) : NULL;
     if (!report)
@@ -47,10 +49,12 @@ static int run(int argc, char **argv, GError **error)
     double score = get_number(report, "score"), most = get_number(report, "max_score");
     bool builds = !text_is(report, "status", "build-failed");
     int blank = questions_unanswered(sheet);
-    printf("%s scores %g/%g here%s.\n", lab->id, score, most, builds ? "" : ", because it does not build");
+    printf("%s scores %g/%g here%s.\n", lab->id, score, most,
+           builds ? "" : ", because it does not build");
     if (score < most)
         printf("make grade LAB=%s says what is missing.\n", lab->id);
-    printf("Upload these two files, under these names:\n  %s\n  %s", get_text(report, "file"), path);
+    printf("Upload these two files, under these names:\n  %s\n  %s", get_text(report, "file"),
+           path);
     if (blank)
         printf("  (%d still to answer)", blank);
     putchar('\n');

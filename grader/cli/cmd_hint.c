@@ -23,7 +23,8 @@ static size_t count_asking(const Course *course, const Lab *lab, const json_t *h
 
 static int run(int argc, char **argv, GError **error)
 {
-    g_autoptr(Course) course = command_parse(&cmd_hint, NULL, &argc, &argv, error) ? course_open(NULL, error) : NULL;
+    g_autoptr(Course) course =
+        command_parse(&cmd_hint, NULL, &argc, &argv, error) ? course_open(NULL, error) : NULL;
     g_autoptr(Lab) lab = course ? desk_one_lab(course, argv[1], error) : NULL;
     g_autoptr(json_t) report = lab ? desk_grade_own(course, lab, error) : NULL;
     if (!report)
@@ -33,7 +34,9 @@ static int run(int argc, char **argv, GError **error)
     size_t count = json_array_size(hints);
     if (count == 0) {
         bool full = get_number(report, "score") == get_number(report, "max_score");
-        printf(full ? "%s has full marks: there is nothing to hint at.\n" : "There is no hint beyond what make grade LAB=%s says.\n", lab->id);
+        printf(full ? "%s has full marks: there is nothing to hint at.\n"
+                    : "There is no hint beyond what make grade LAB=%s says.\n",
+               lab->id);
         return STATUS_OK;
     }
 
@@ -44,8 +47,10 @@ static int run(int argc, char **argv, GError **error)
         put_remark(out, label, json_string_value(json_array_get(hints, i)));
     }
     printf("%s, %s:\n%s%s\n", lab->id, get_text(report, "hints_about"), out->str,
-           asked < count ? "Ask again for a stronger one." : "That is the last hint for this problem.");
+           asked < count ? "Ask again for a stronger one."
+                         : "That is the last hint for this problem.");
     return STATUS_OK;
 }
 
-const Command cmd_hint = {"hint", "[LAB]", "Give the next hint for the current failure, gentlest first", run};
+const Command cmd_hint = {"hint", "[LAB]",
+                          "Give the next hint for the current failure, gentlest first", run};

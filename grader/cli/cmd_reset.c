@@ -25,7 +25,8 @@ static bool reset(const Course *course, const Lab *lab, GError **error)
     bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
 
     if (!g_file_test(starter, G_FILE_TEST_EXISTS))
-        return fail(error, "%s is missing, so there is nothing to restore", course_relative(course, starter));
+        return fail(error, "%s is missing, so there is nothing to restore",
+                    course_relative(course, starter));
     if (files_are_equal(path, starter)) {
         printf("%s is the starter already.\n", path);
         return true;
@@ -52,4 +53,5 @@ static int run(int argc, char **argv, GError **error)
     return lab && reset(course, lab, error) ? STATUS_OK : STATUS_CANNOT;
 }
 
-const Command cmd_reset = {"reset", "LAB", "Restore a lab's starter, keeping a copy of your file", run};
+const Command cmd_reset = {"reset", "LAB", "Restore a lab's starter, keeping a copy of your file",
+                           run};

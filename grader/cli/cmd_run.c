@@ -43,7 +43,8 @@ static void split_arguments(Request *request, int *argc, char **argv)
     int kept = 1, i = 1;
 
     for (; i < *argc && !g_str_equal(argv[i], "--"); i++) {
-        bool is_flag = g_regex_match_simple("^-([IDUlL]|G$|O\\d$|std=|rdc=)", argv[i], G_REGEX_RAW, 0);
+        bool is_flag =
+            g_regex_match_simple("^-([IDUlL]|G$|O\\d$|std=|rdc=)", argv[i], G_REGEX_RAW, 0);
 
         if (!is_flag || g_str_equal(argv[i - 1], "--nvcc")) {
             argv[kept++] = argv[i];
@@ -64,14 +65,21 @@ static void split_arguments(Request *request, int *argc, char **argv)
 static bool parse(Request *request, int *argc, char ***argv, GError **error)
 {
     const GOptionEntry options[] = {
-        {"backend", 0, 0, G_OPTION_ARG_STRING, &request->backend, "sim (the default), gpu, or auto for a card if there is one", "WHICH"},
+        {"backend", 0, 0, G_OPTION_ARG_STRING, &request->backend,
+         "sim (the default), gpu, or auto for a card if there is one", "WHICH"},
         {"gpus", 0, 0, G_OPTION_ARG_STRING, &request->gpus, "Simulate this many devices", "N"},
-        {"device", 0, 0, G_OPTION_ARG_STRING, &request->device, "The card to simulate (default h100), or a list such as k80,t4", "NAME"},
-        {"report", 0, 0, G_OPTION_ARG_FILENAME, &request->report, "Write the findings and each launch's counters as JSON", "FILE"},
+        {"device", 0, 0, G_OPTION_ARG_STRING, &request->device,
+         "The card to simulate (default h100), or a list such as k80,t4", "NAME"},
+        {"report", 0, 0, G_OPTION_ARG_FILENAME, &request->report,
+         "Write the findings and each launch's counters as JSON", "FILE"},
         {"advice", 0, 0, G_OPTION_ARG_NONE, &request->advice, "Print advice on speed too", NULL},
-        {"seed", 0, 0, G_OPTION_ARG_STRING, &request->seed, "Vary the order of blocks and warps (default 1)", "N"},
-        {"budget", 0, 0, G_OPTION_ARG_STRING, &request->budget, "Stop after this many warp instructions (default 4000000000; 0 for never)", "N"},
-        {"nvcc", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->nvcc_options, "One more flag for nvcc; -I, -D, -U, -l, -L, -G, -O, -std and -rdc need no --nvcc", "FLAG"},
+        {"seed", 0, 0, G_OPTION_ARG_STRING, &request->seed,
+         "Vary the order of blocks and warps (default 1)", "N"},
+        {"budget", 0, 0, G_OPTION_ARG_STRING, &request->budget,
+         "Stop after this many warp instructions (default 4000000000; 0 for never)", "N"},
+        {"nvcc", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->nvcc_options,
+         "One more flag for nvcc; -I, -D, -U, -l, -L, -G, -O, -std and -rdc need no --nvcc",
+         "FLAG"},
         {0},
     };
 
@@ -84,9 +92,12 @@ static bool parse(Request *request, int *argc, char ***argv, GError **error)
         return fail(error, "name a program or its sources, as in: cudalab run hello.cu");
     for (int i = 1; i < *argc; i++) {
         if (!g_file_test((*argv)[i], G_FILE_TEST_IS_REGULAR))
-            return fail(error, "there is no file %s (a program's own arguments go after --)", (*argv)[i]);
+            return fail(error, "there is no file %s (a program's own arguments go after --)",
+                        (*argv)[i]);
         if (*argc > 2 && !program_is_source((*argv)[i]))
-            return fail(error, "%s is not a .cu, .c or .cpp source (a program's own arguments go after --)", (*argv)[i]);
+            return fail(
+                error, "%s is not a .cu, .c or .cpp source (a program's own arguments go after --)",
+                (*argv)[i]);
         g_ptr_array_add(request->compiler, (*argv)[i]);
     }
     g_ptr_array_add(request->compiler, NULL);
@@ -97,46 +108,51 @@ static bool parse(Request *request, int *argc, char ***argv, GError **error)
 static char *common_folder(void)
 {
     g_autoptr(Course) course = course_open(NULL, NULL);
-    g_autofree char *root = course ? g_strdup(course->root) : place_of_course();
 
-    return root ? g_build_filename(root, "common", NULL) : NULL;
+    return g_build_filename(course ? course->root : place_of_course(), "common", NULL);
 }
 
 /* The report of the run, or one with `build` when the sources were rejected. */
-static json_t *build_and_run(Request *request, const char *first, const Toolkit *toolkit, const Gpu *card,
-                             const SimSettings *settings, GError **error)
+static json_t *build_and_run(Request *request, const char *first, const Toolkit *toolkit,
+                             const Gpu *card, const SimSettings *settings, GError **error)
 {
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch)
         return NULL;
 
     bool from_source = program_is_source(first);
-    g_autofree char *program = from_source ? g_build_filename(scratch, "program", NULL) : g_canonicalize_filename(first, NULL);
+    g_autofree char *program = from_source ? g_build_filename(scratch, "program", NULL)
+                                           : g_canonicalize_filename(first, NULL);
     if (from_source) {
         g_autofree char *common = common_folder();
-        g_autoptr(json_t) build = program_compile(toolkit, card, (const char *const *)request->compiler->pdata, common, program, error);
+        g_autoptr(json_t) build = program_compile(
+            toolkit, card, (const char *const *)request->compiler->pdata, common, program, error);
         if (!build)
             return NULL;
         if (!verdict_on_build(build))
-            return json_pack("{si si s[] s[] s[] sO}", "schema", 1, "exit_code", STATUS_CANNOT, "findings", "advice", "launches", "build", build);
+            return json_pack("{si si s[] s[] s[] sO}", "schema", 1, "exit_code", STATUS_CANNOT,
+                             "findings", "advice", "launches", "build", build);
     } else if (!card && !program_check_linked(toolkit, program, error)) {
         return NULL;
     }
     request->command->pdata[0] = program;
-    return program_run(toolkit, (const char *const *)request->command->pdata, card ? NULL : settings, error);
+    return program_run(toolkit, (const char *const *)request->command->pdata,
+                       card ? NULL : settings, error);
 }
 
 static int conclude(const Request *request, const json_t *report, GError **error)
 {
     int status = verdict_on_run(report);
     g_autoptr(GString) advice = g_string_new(NULL);
-    g_autofree char *text = request->report ? json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) : NULL;
+    g_autofree char *text =
+        request->report ? json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) : NULL;
 
     if (request->advice)
         put_advice(advice, json_object_get(report, "advice"));
     fputs(advice->str, stderr);
     /* In place, since it may be /dev/stdout. */
-    if (text && !g_file_set_contents_full(request->report, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error))
+    if (text &&
+        !g_file_set_contents_full(request->report, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error))
         return STATUS_CANNOT;
     return status;
 }
@@ -147,7 +163,8 @@ static int run(int argc, char **argv, GError **error)
     SimSettings settings = {.seed = DEFAULT_SEED, .budget = DEFAULT_BUDGET};
     Backend backend = BACKEND_SIM;
 
-    if (!parse(&request, &argc, &argv, error) || !option_backend(request.backend, &backend, error) ||
+    if (!parse(&request, &argc, &argv, error) ||
+        !option_backend(request.backend, &backend, error) ||
         !option_count("--seed", request.seed, &settings.seed, error) ||
         !option_count("--budget", request.budget, &settings.budget, error))
         return STATUS_CANNOT;
@@ -163,4 +180,5 @@ static int run(int argc, char **argv, GError **error)
     return report ? conclude(&request, report, error) : STATUS_CANNOT;
 }
 
-const Command cmd_run = {"run", "SOURCE...|PROGRAM [-- ARGS]", "Run any CUDA program on the simulated GPU, and name its mistakes", run};
+const Command cmd_run = {"run", "SOURCE...|PROGRAM [-- ARGS]",
+                         "Run any CUDA program on the simulated GPU, and name its mistakes", run};

@@ -66,9 +66,13 @@ static bool show_grade(const Course *course, Watched *watched, GError **error)
 
 static int run(int argc, char **argv, GError **error)
 {
-    g_autoptr(Course) course = command_parse(&cmd_watch, NULL, &argc, &argv, error) ? course_open(NULL, error) : NULL;
-    g_autoptr(GPtrArray) ids = course ? desk_choose_labs(course, argc > 1 ? argv + 1 : (char *[]){"all", NULL}, error) : NULL;
-    g_autoptr(Lab) current = ids ? desk_one_lab(course, argc > 1 ? ids->pdata[0] : NULL, NULL) : NULL;
+    g_autoptr(Course) course =
+        command_parse(&cmd_watch, NULL, &argc, &argv, error) ? course_open(NULL, error) : NULL;
+    g_autoptr(GPtrArray) ids =
+        course ? desk_choose_labs(course, argc > 1 ? argv + 1 : (char *[]){"all", NULL}, error)
+               : NULL;
+    g_autoptr(Lab) current =
+        ids ? desk_one_lab(course, argc > 1 ? ids->pdata[0] : NULL, NULL) : NULL;
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Watched));
     if (!ids)
         return STATUS_CANNOT;
@@ -87,7 +91,8 @@ static int run(int argc, char **argv, GError **error)
     puts("Watching for a save. Ctrl-C stops.");
     for (fflush(stdout); !ferror(stdout); g_usleep(POLL_MICROSECONDS))
         for (guint i = 0; i < all->len; i++)
-            if (needs_grading(&g_array_index(all, Watched, i)) && !show_grade(course, &g_array_index(all, Watched, i), error))
+            if (needs_grading(&g_array_index(all, Watched, i)) &&
+                !show_grade(course, &g_array_index(all, Watched, i), error))
                 return STATUS_CANNOT;
     return STATUS_OK;
 }

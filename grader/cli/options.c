@@ -4,7 +4,8 @@
 
 bool option_backend(const char *text, Backend *backend, GError **error)
 {
-    static const char *const names[] = {[BACKEND_AUTO] = "auto", [BACKEND_SIM] = "sim", [BACKEND_GPU] = "gpu"};
+    static const char *const names[] = {
+        [BACKEND_AUTO] = "auto", [BACKEND_SIM] = "sim", [BACKEND_GPU] = "gpu"};
 
     for (size_t i = 0; text && i < G_N_ELEMENTS(names); i++) {
         if (g_str_equal(text, names[i])) {

@@ -26,7 +26,7 @@ typedef struct {
     int points[PART_COUNT];
     GPtrArray *cases, *rules;                           /* of Section, in the manifest's order */
     Section *lab, *limits, *speed, *hints, *experiment; /* empty when absent, never NULL */
-    GArray *ladder; /* of Rung, rising; empty when there is none */
+    GArray *ladder;        /* of Rung, rising; empty when there is none */
     uint64_t instructions; /* these three are [limits] for each simulated case */
     int cpu_seconds, memory_mb;
     GPtrArray *manifest;

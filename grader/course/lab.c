@@ -111,7 +111,7 @@ static bool check_rule(const Lab *lab, const Section *rule, GError **error)
     return section_check_word(rule, "required", "true|false", error) &&
            section_check_number(rule, "weight", 0, error) &&
            check_named_cases(lab, rule, "cases", error) &&
- check_named_cases(lab, rule, "otherwise", error);
+           check_named_cases(lab, rule, "otherwise", error);
 }
 
 static bool read_ladder(Lab *lab, GError **error)

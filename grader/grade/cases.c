@@ -5,8 +5,9 @@
 /* "n = 1000, reals": the case's own words, or else its settings. */
 static char *describe_input(const Trial *trial)
 {
-    static const char *const unsaid[] = {"hint",    "weight", "backend", "largest", "signs",  "values",
-                                         "smaller", "full",   "none",    "ladder",  "against", NULL};
+    static const char *const unsaid[] = {"hint",  "weight", "backend", "largest",
+                                         "signs", "values", "smaller", "full",
+                                         "none",  "ladder", "against", NULL};
     const Section *section = trial->section;
     const char *given = section_text(section, "input", NULL);
     if (given)
@@ -16,7 +17,8 @@ static char *describe_input(const Trial *trial)
     for (guint i = 0; i < section->keys->len; i++) {
         const char *key = section->keys->pdata[i];
         if (!g_strv_contains(unsaid, key))
-            g_string_append_printf(text, "%s%s = %s", text->len ? ", " : "", key, trial_text(trial, key, ""));
+            g_string_append_printf(text, "%s%s = %s", text->len ? ", " : "", key,
+                                   trial_text(trial, key, ""));
     }
     if (trial_uses_reals(trial))
         g_string_append(text, ", real numbers");
@@ -65,7 +67,8 @@ void cases_add(Grading *grading, const Trial *trial, const char *name)
     bool our_gap = trial->skipped || find_where(trial->record->findings, "kind", "unsupported");
     bool passed = trial->returned && !trial_failed(trial);
     json_t *row = add_row(grading, trial, name, our_gap ? "skipped" : passed ? "passed" : "failed");
-    g_autofree char *message = build_shown_text(grading->sim.build, passed ? "" : trial->message, -1);
+    g_autofree char *message =
+        build_shown_text(grading->sim.build, passed ? "" : trial->message, -1);
     double weight = section_number(trial->section, "weight", 1);
 
     if (!passed)
@@ -92,7 +95,8 @@ void cases_add(Grading *grading, const Trial *trial, const char *name)
 
 static bool is_chosen(const Grading *grading, const Section *section, const char *backend)
 {
-    const char *only = grading->options->only_case, *wanted = section_text(section, "backend", "sim");
+    const char *only = grading->options->only_case,
+               *wanted = section_text(section, "backend", "sim");
 
     return (!only || g_str_equal(only, section->name)) &&
            (g_str_equal(wanted, backend) || g_str_equal(wanted, "both"));
@@ -101,7 +105,8 @@ static bool is_chosen(const Grading *grading, const Section *section, const char
 /* False when the set-up failed. */
 static bool run_case(Grading *grading, Trial *trial)
 {
-    grading_progress(grading, "case %s%s", trial->section->name, trial->mode == MODE_CARD ? " on the GPU" : "");
+    grading_progress(grading, "case %s%s", trial->section->name,
+                     trial->mode == MODE_CARD ? " on the GPU" : "");
     trial_prepare(trial, 0);
     if (trial_run(trial) && !trial_failed(trial))
         trial->runner->judge->check(trial);

@@ -18,7 +18,8 @@ json_t *report_new(uint64_t seed)
     return report;
 }
 
-const Gpu *backend_card(Backend backend, const Toolkit *toolkit, const char **problem, GError **error)
+const Gpu *backend_card(Backend backend, const Toolkit *toolkit, const char **problem,
+                        GError **error)
 {
     const Gpu *gpu = backend == BACKEND_SIM ? NULL : gpu_find(toolkit);
 
@@ -58,13 +59,14 @@ static void start_report(Grading *grading)
 
 static void finish_report(Grading *grading)
 {
-    Outcome outcome = {.output = grading->case_weight > 0 ? grading->passed_weight / grading->case_weight : 0,
-                       .errors = findings_first_error(grading->findings) != NULL,
-                       .warnings = json_array_size(grading->findings) > 0,
-                       .method = grading->method_share,
-                       .speed = grading->speed_share,
-                       .required_rule_failed = grading->required_rule_failed,
-                       .speed_counts = grading->setting.course->speed != SPEED_NONE};
+    Outcome outcome = {
+        .output = grading->case_weight > 0 ? grading->passed_weight / grading->case_weight : 0,
+        .errors = findings_first_error(grading->findings) != NULL,
+        .warnings = json_array_size(grading->findings) > 0,
+        .method = grading->method_share,
+        .speed = grading->speed_share,
+        .required_rule_failed = grading->required_rule_failed,
+        .speed_counts = grading->setting.course->speed != SPEED_NONE};
 
     score_report(grading->report, grading->setting.lab, &outcome);
     hints_report(grading->report, grading->setting.lab);
@@ -89,7 +91,8 @@ static bool run_stages(Grading *grading, const Build *build, GError **error)
     grading->sim = grading->gpu = runner;
     grading->sim.build = build;
     grading->gpu.cards = grading->card ? grading->card->count : 0;
-    grading->right = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)trial_free);
+    grading->right =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)trial_free);
 
     cases_on_simulator(grading);
     if (!grading->options->only_case)
@@ -138,7 +141,8 @@ static bool check_request(const Lab *lab, const GradeOptions *options, GError **
     g_autoptr(GString) known = g_string_new(NULL);
     for (guint i = 0; i < lab->cases->len; i++)
         g_string_append_printf(known, " %s", ((const Section *)lab->cases->pdata[i])->name);
-    return fail(error, "%s has no case '%s'; its cases are:%s", lab->id, options->only_case, known->str);
+    return fail(error, "%s has no case '%s'; its cases are:%s", lab->id, options->only_case,
+                known->str);
 }
 
 json_t *grade_lab(const Course *course, const Lab *lab, const GradeOptions *options, GError **error)
@@ -148,10 +152,11 @@ json_t *grade_lab(const Course *course, const Lab *lab, const GradeOptions *opti
         return NULL;
 
     const char *problem = NULL;
-    g_auto(Grading) grading = {.options = options,
-                               .setting = {course, lab, toolkit, options->isolation, options->hidden},
-                               .shown_as = options->shown_as ? options->shown_as : options->source,
-                               .card = backend_card(options->backend, toolkit, &problem, error)};
+    g_auto(Grading)
+        grading = {.options = options,
+                   .setting = {course, lab, toolkit, options->isolation, options->hidden},
+                   .shown_as = options->shown_as ? options->shown_as : options->source,
+                   .card = backend_card(options->backend, toolkit, &problem, error)};
     if (!grading.card && options->backend == BACKEND_GPU)
         return NULL;
 

@@ -10,7 +10,8 @@ typedef enum { BACKEND_AUTO, BACKEND_SIM, BACKEND_GPU } Backend;
 
 /* The card to use, or NULL; *problem then says why one that is there cannot be, or is NULL.
  * Having none is an error for BACKEND_GPU alone. */
-const Gpu *backend_card(Backend backend, const Toolkit *toolkit, const char **problem, GError **error);
+const Gpu *backend_card(Backend backend, const Toolkit *toolkit, const char **problem,
+                        GError **error);
 
 enum { DEFAULT_SEED = 1 };
 
@@ -25,7 +26,7 @@ typedef struct {
     uint64_t seed;
     Isolation isolation;
     const char *const *hidden; /* more folders to keep from the student's code; or NULL */
-    bool keep_build; /* cache the compiled answer under build/ */
+    bool keep_build;           /* cache the compiled answer under build/ */
     void (*progress)(const char *lab, const char *doing); /* may be NULL */
 } GradeOptions;
 

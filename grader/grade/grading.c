@@ -73,7 +73,8 @@ void grading_add_findings(Grading *grading, const Trial *trial, const char *name
             grading_incomplete(grading, get_text(finding, "message"));
         set_text(finding, "case", name);
         if (twin)
-            set_number(twin, "count", MIN(get_number(twin, "count") + get_number(finding, "count"), 1e15));
+            set_number(twin, "count",
+                       MIN(get_number(twin, "count") + get_number(finding, "count"), 1e15));
         else
             json_array_append(grading->findings, finding);
     }
@@ -124,7 +125,8 @@ void grading_show_operations(Grading *grading, const Trial *trial)
         json_t *copy = shown_copy(grading, operation);
         json_object_set(copy, "type", json_object_get(operation, "type"));
         json_array_foreach (json_object_get(copy, "lines"), j, line) {
-            g_autofree char *file = build_shown_text(grading->sim.build, get_text(line, "file"), -1);
+            g_autofree char *file =
+                build_shown_text(grading->sim.build, get_text(line, "file"), -1);
             set_text(line, "file", file);
         }
         json_array_append_new(operations, copy);

@@ -24,14 +24,18 @@ static void add_topic(json_t *hints, const Lab *lab, const char *topic)
 void hints_report(json_t *report, const Lab *lab)
 {
     const json_t *findings = json_object_get(report, "findings");
-    const json_t *build_error = json_array_get(json_object_get(json_object_get(report, "build"), "errors"), 0);
+    const json_t *build_error =
+        json_array_get(json_object_get(json_object_get(report, "build"), "errors"), 0);
     const json_t *error = findings_first_error(findings);
     const json_t *wrong = find_where(json_object_get(report, "cases"), "status", "failed");
     const json_t *rule = find_where(json_object_get(report, "rules"), "status", "failed");
     const json_t *finding = error || wrong ? error : json_array_get(findings, 0);
     const json_t *own = build_error ? build_error : finding ? finding : wrong ? wrong : rule;
     bool slow = !own && get_number(report, "score") < get_number(report, "max_score");
-    const char *topic = build_error ? "build" : finding ? get_text(finding, "kind") : wrong ? "output" : get_text(rule, "name");
+    const char *topic = build_error ? "build"
+                        : finding   ? get_text(finding, "kind")
+                        : wrong     ? "output"
+                                    : get_text(rule, "name");
     json_t *hints = json_array();
 
     add_topic(hints, lab, slow ? "speed" : topic);

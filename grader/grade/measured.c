@@ -76,8 +76,9 @@ static Timing summarise(const Race *race)
 {
     const Gpu *card = race->grading->card;
     Work work = race->trial->runner->judge->work(race->trial);
-    double floor_ms = 1e-6 * FLOOR_SHARE / card->count *
-                      MAX(MAX(work.bytes, work.link_bytes) / card->peak_gbs, work.flops / card->peak_gflops);
+    double floor_ms =
+        1e-6 * FLOOR_SHARE / card->count *
+        MAX(MAX(work.bytes, work.link_bytes) / card->peak_gbs, work.flops / card->peak_gflops);
     Timing timing = {.known = true,
                      .ms = samples_quantile(race->times, 0.5),
                      .reference_ms = samples_quantile(race->reference_times, 0.5),
@@ -85,8 +86,10 @@ static Timing summarise(const Race *race)
 
     if (!is_steady(race)) {
         timing.ms = samples_quantile(race->times, 0);
-        timing.note = g_strdup_printf("the timings stayed unsteady over %d attempts, as on a busy card, "
-                                      "so your best time is used", ATTEMPTS);
+        timing.note =
+            g_strdup_printf("the timings stayed unsteady over %d attempts, as on a busy card, "
+                            "so your best time is used",
+                            ATTEMPTS);
     }
     if (!(timing.ms >= floor_ms)) {
         timing.refused = true;
@@ -102,7 +105,8 @@ Timing timing_measure(Grading *grading, Runner *reference)
     g_autoptr(Trial) ending = trial_new(reference, grading->setting.lab->speed, MODE_CARD);
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(GArray) reference_times = g_array_new(FALSE, FALSE, sizeof(double));
-    Race race = {.grading = grading, .trial = trial, .times = times, .reference_times = reference_times};
+    Race race = {
+        .grading = grading, .trial = trial, .times = times, .reference_times = reference_times};
 
     race.answer = session_start(&grading->gpu, trial);
     race.reference = session_start(reference, trial);
@@ -115,7 +119,8 @@ Timing timing_measure(Grading *grading, Runner *reference)
         return (Timing){0};
 
     if (race.reference_failed || trial->skipped)
-        return (Timing){.note = g_strdup(race.reference_failed ? "the reference could not run on it" : trial->message)};
+        return (Timing){.note = g_strdup(race.reference_failed ? "the reference could not run on it"
+                                                               : trial->message)};
     cases_add(grading, trial, "benchmark");
     return finished ? summarise(&race) : (Timing){0};
 }

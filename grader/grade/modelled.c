@@ -30,7 +30,8 @@ static bool run_to_end(Trial *trial)
 /* Running out of time or memory says nothing here: the model is to blame as much as the answer. */
 static bool shows_mistake(const Trial *trial)
 {
-    return trial->record && !trial->stopped && get_count(findings_first_error(trial->record->findings), "line") > 0;
+    return trial->record && !trial->stopped &&
+           get_count(findings_first_error(trial->record->findings), "line") > 0;
 }
 
 static double model_reference(Grading *grading)
@@ -58,7 +59,8 @@ static double model_reference(Grading *grading)
         ms = get_number(trial->record->end, "ms");
         cache_put(setting->course, slot, key, (const char *)&ms, sizeof ms);
     } else {
-        trial_broken(trial, "the reference cannot be modelled: %s", trial->message ? trial->message : "it is too slow");
+        trial_broken(trial, "the reference cannot be modelled: %s",
+                     trial->message ? trial->message : "it is too slow");
     }
     grading->sim.error = runner.error;
     return ms;
@@ -76,24 +78,29 @@ static Timing time_of(Grading *grading, const Trial *trial, Work full)
 {
     const json_t *end = trial->record->end;
     Work work = grading->sim.judge->work(trial);
-    double scale = (full.flops + full.bytes + full.link_bytes) / (work.flops + work.bytes + work.link_bytes);
+    double scale =
+        (full.flops + full.bytes + full.link_bytes) / (work.flops + work.bytes + work.link_bytes);
     Timing timing = {.known = true,
                      .extrapolated = scale != 1,
                      .ms = get_number(end, "ms") * scale,
                      .device = build_shown_text(grading->sim.build, get_text(end, "device"), -1)};
 
-    if (!trial->record->truncated && !(arithmetic_done(trial) >= LEAST_WORK * work.flops && timing.ms > 0)) {
+    if (!trial->record->truncated &&
+        !(arithmetic_done(trial) >= LEAST_WORK * work.flops && timing.ms > 0)) {
         timing.refused = true;
-        timing.note = g_strdup_printf("at this size the kernels do %.0f%% of the arithmetic that the "
-                                      "result needs", 100 * arithmetic_done(trial) / work.flops);
+        timing.note =
+            g_strdup_printf("at this size the kernels do %.0f%% of the arithmetic that the "
+                            "result needs",
+                            100 * arithmetic_done(trial) / work.flops);
     } else if (timing.extrapolated) {
         timing.note = g_strdup("too slow to model at full size, so scaled up from a smaller one");
     }
     grading_add_advice(grading, trial, true);
     grading_show_operations(grading, trial);
     json_object_set_new(grading->details, "work",
-                        json_pack("{sf sf sf sf}", "bytes", full.bytes, "flops", full.flops, "peak_gbs",
-                                  get_number(end, "peak_gbs"), "peak_gflops", get_number(end, "peak_gflops")));
+                        json_pack("{sf sf sf sf}", "bytes", full.bytes, "flops", full.flops,
+                                  "peak_gbs", get_number(end, "peak_gbs"), "peak_gflops",
+                                  get_number(end, "peak_gflops")));
     return timing;
 }
 

@@ -10,7 +10,8 @@ static double climb_ladder(const GArray *ladder, double speed)
         Rung rung = g_array_index(ladder, Rung, i);
 
         if (speed < rung.speed)
-            return below.points + (rung.points - below.points) * (speed - below.speed) / (rung.speed - below.speed);
+            return below.points + (rung.points - below.points) * (speed - below.speed) /
+                                      (rung.speed - below.speed);
         below = rung;
     }
     return below.points;

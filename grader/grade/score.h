@@ -5,7 +5,7 @@
 #include "util/json.h"
 
 typedef struct {
-    double output;       /* the share of the cases that were right, by weight */
+    double output;         /* the share of the cases that were right, by weight */
     bool errors, warnings; /* among the findings */
     double method, speed;  /* shares */
     bool required_rule_failed;

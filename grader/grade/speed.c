@@ -20,7 +20,8 @@ static bool is_too_slow_to_measure(const Timing *modelled)
 static int take_cards(const Grading *grading)
 {
     const char *visible = g_getenv("CUDA_VISIBLE_DEVICES");
-    g_autofree char *path = g_strdup_printf("/tmp/cudalab-gpu-%08x.lock", g_str_hash(visible ? visible : "0"));
+    g_autofree char *path =
+        g_strdup_printf("/tmp/cudalab-gpu-%08x.lock", g_str_hash(visible ? visible : "0"));
     int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
     int fd = open(path, flags); /* O_CREAT is refused on another user's file in /tmp. */
 
@@ -38,7 +39,8 @@ static Build *build_rival(Grading *grading, GError **error)
         Build *baseline = build_baseline(&grading->setting, grading->card, NULL);
         if (baseline)
             return baseline;
-        grading_note(grading, "cuBLAS is not installed, so the reference solution stands in for it");
+        grading_note(grading,
+                     "cuBLAS is not installed, so the reference solution stands in for it");
     }
     return build_reference(&grading->setting, grading->card, error);
 }
@@ -54,7 +56,8 @@ static bool has_card_cases(const Lab *lab)
 static Timing run_on_card(Grading *grading, bool timed)
 {
     const GradeOptions *options = grading->options;
-    BuildRequest request = {options->source, grading->shown_as, grading->card, .keep = options->keep_build};
+    BuildRequest request = {options->source, grading->shown_as, grading->card,
+                            .keep = options->keep_build};
 
     grading_progress(grading, "building for the GPU");
     g_autoptr(Build) build = build_answer(&grading->setting, &request, &grading->gpu.error);
@@ -62,7 +65,8 @@ static Timing run_on_card(Grading *grading, bool timed)
         return (Timing){0};
     if (!build->program)
         return (Timing){.note = g_strconcat("the answer does not build for it: ",
-                                            get_text(json_array_get(build->errors, 0), "message"), NULL)};
+                                            get_text(json_array_get(build->errors, 0), "message"),
+                                            NULL)};
 
     g_autoptr(Build) rival = timed ? build_rival(grading, &grading->gpu.error) : NULL;
     if (grading->gpu.error)
@@ -106,7 +110,8 @@ static json_t *timing_json(const Grading *grading, const Timing *timing, SpeedPo
 /* The measured time counts, unless there is none or the course counts the modelled one. */
 static void report_speed(Grading *grading, const Timing *modelled, const Timing *measured)
 {
-    bool use_measured = measured->known && (grading->setting.course->speed != SPEED_MODELLED || !modelled->known);
+    bool use_measured =
+        measured->known && (grading->setting.course->speed != SPEED_MODELLED || !modelled->known);
     const Timing *counted = use_measured ? measured : modelled;
 
     if (!counted->known || !grading_is_clean(grading))
@@ -115,16 +120,20 @@ static void report_speed(Grading *grading, const Timing *modelled, const Timing 
     json_t *speed = timing_json(grading, counted, use_measured ? SPEED_MEASURED : SPEED_MODELLED);
     if (!use_measured && measured->known)
         json_object_set_new(speed, "measured", timing_json(grading, measured, SPEED_MEASURED));
-    if (grading->card && is_too_slow_to_measure(modelled) && grading->setting.course->speed == SPEED_MEASURED)
+    if (grading->card && is_too_slow_to_measure(modelled) &&
+        grading->setting.course->speed == SPEED_MEASURED)
         set_flag(speed, "preview", false); /* It is all that there will ever be. */
     json_object_set_new(grading->report, "speed", speed);
-    grading->speed_share = counted->refused ? 0 : score_speed(grading->setting.lab, counted->ms / counted->reference_ms);
+    grading->speed_share =
+        counted->refused ? 0
+                         : score_speed(grading->setting.lab, counted->ms / counted->reference_ms);
 }
 
 void speed_and_card(Grading *grading)
 {
     const Lab *lab = grading->setting.lab;
-    bool timed = lab->points[PART_SPEED] > 0 && !grading->required_rule_failed && !grading->options->only_case;
+    bool timed = lab->points[PART_SPEED] > 0 && !grading->required_rule_failed &&
+                 !grading->options->only_case;
     g_auto(Timing) modelled = {0};
     g_auto(Timing) measured = {0};
 

@@ -4,7 +4,7 @@
 #include "grade/grading.h"
 
 typedef struct {
-    bool known; /* false: there is no time, and `note` or the report says why */
+    bool known;   /* false: there is no time, and `note` or the report says why */
     bool refused; /* the time cannot be true, and earns nothing */
     bool extrapolated;
     double ms, reference_ms;

@@ -31,9 +31,11 @@ static bool grow(Arena *arena, size_t size, GError **error)
     if (size <= arena->size)
         return true;
 
-    bool sized = lseek(arena->fd, 0, SEEK_END) >= (off_t)size || ftruncate(arena->fd, (off_t)size) == 0;
-    char *bytes = sized ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, arena->fd, 0)
-                        : MAP_FAILED;
+    bool sized =
+        lseek(arena->fd, 0, SEEK_END) >= (off_t)size || ftruncate(arena->fd, (off_t)size) == 0;
+    char *bytes =
+        sized ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, arena->fd, 0)
+              : MAP_FAILED;
     if (bytes == MAP_FAILED)
         return fail(error, "cannot map %zu bytes of shared memory: %s", size, g_strerror(errno));
     if (arena->size)
@@ -51,7 +53,8 @@ bool arena_send(Arena *arena, const Trial *trial, Request *request, GError **err
     for (guint i = 0; i < trial->buffers->len; i++) {
         const Buffer *buffer = trial->buffers->pdata[i];
 
-        request->buffers[i] = (WireBuffer){.role = buffer->role, .offset = end, .bytes = buffer->bytes};
+        request->buffers[i] =
+            (WireBuffer){.role = buffer->role, .offset = end, .bytes = buffer->bytes};
         g_strlcpy(request->buffers[i].name, buffer->name, WIRE_NAME);
         end += (buffer->bytes / ALIGNMENT + 1) * ALIGNMENT;
     }

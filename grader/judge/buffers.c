@@ -91,7 +91,8 @@ static void fill(Trial *trial, const Buffer *buffer)
 
         int64_t integer = integer_from((uint32_t)bits, largest, positive);
         if (buffer->element == ELEMENT_FLOAT)
-            ((float *)buffer->data)[i] = reals ? real_from((uint32_t)bits, positive) : (float)integer;
+            ((float *)buffer->data)[i] =
+                reals ? real_from((uint32_t)bits, positive) : (float)integer;
         else if (buffer->element == ELEMENT_INT)
             ((int32_t *)buffer->data)[i] = (int32_t)integer;
         else if (buffer->element == ELEMENT_INT64)

@@ -80,7 +80,8 @@ static void fail_at(Trial *trial, const Comparison *comparison, size_t index, ch
         trial_pattern(trial, "a NaN usually comes from memory that was never written, such as what "
                              "the output held at the start");
     else if (bound > 0 && fabs(got - expected) < 1e-2 * fabs(expected))
-        trial_pattern(trial, "it is close, as if a value had passed through a type narrower than float");
+        trial_pattern(trial,
+                      "it is close, as if a value had passed through a type narrower than float");
 }
 
 static void explain(Trial *trial, const Comparison *comparison, const char *cells, size_t first)

@@ -12,16 +12,19 @@ static Ending describe(const JobResult *result, const JobLimits *limits)
 {
     switch (result->end) {
     case JOB_OVER_CPU:
-        return (Ending){"timeout", LOOP_HINT,
-                        g_strdup_printf("the program was stopped after %d s of CPU time", limits->cpu_seconds)};
+        return (Ending){
+            "timeout", LOOP_HINT,
+            g_strdup_printf("the program was stopped after %d s of CPU time", limits->cpu_seconds)};
     case JOB_OVER_WALL:
-        return (Ending){"timeout", LOOP_HINT, g_strdup("the program was stopped, as it did nothing but wait")};
+        return (Ending){"timeout", LOOP_HINT,
+                        g_strdup("the program was stopped, as it did nothing but wait")};
     case JOB_OVER_OUTPUT:
         return (Ending){"timeout", "Print from one thread only, and not in a loop over the data.",
                         g_strdup_printf("the program was stopped after printing %zu MiB of output",
                                         limits->output_bytes >> 20)};
     case JOB_OVER_MEMORY:
-        return (Ending){"crash", "Check the sizes that you allocate, and free what you are done with.",
+        return (Ending){"crash",
+                        "Check the sizes that you allocate, and free what you are done with.",
                         g_strdup_printf("the program was stopped at its limit of %zu MiB of memory",
                                         limits->memory_bytes >> 20)};
     case JOB_OVER_DISK:
@@ -29,9 +32,10 @@ static Ending describe(const JobResult *result, const JobLimits *limits)
                         g_strdup_printf("the program was stopped after writing %zu MiB of files",
                                         limits->disk_bytes >> 20)};
     case JOB_OVER_PROCESSES:
-        return (Ending){"crash", "One host thread for each device is enough.",
-                        g_strdup_printf("the program was stopped at its limit of %d processes and threads",
-                                        limits->processes)};
+        return (Ending){
+            "crash", "One host thread for each device is enough.",
+            g_strdup_printf("the program was stopped at its limit of %d processes and threads",
+                            limits->processes)};
     case JOB_SIGNALLED:
         return (Ending){"crash", "Check each pointer that host code follows, and each array index.",
                         g_strdup_printf("the program crashed: %s", g_strsignal(result->code))};
@@ -39,8 +43,9 @@ static Ending describe(const JobResult *result, const JobLimits *limits)
         break;
     }
     return (Ending){"crash",
-                    result->code ? "A failed HANDLE_ERROR ends the program; what it printed says why."
-                                 : "Return from the function; do not call exit.",
+                    result->code
+                        ? "A failed HANDLE_ERROR ends the program; what it printed says why."
+                        : "Return from the function; do not call exit.",
                     g_strdup_printf("the program exited with status %d before the call returned",
                                     result->code)};
 }
@@ -66,7 +71,8 @@ void ending_explain(Trial *trial, const JobResult *result, const JobLimits *limi
         return; /* The driver has said why. */
 
     Ending ending = describe(result, limits);
-    const json_t *known = at_limit ? find_where(findings, "kind", ending.kind) : findings_first_error(findings);
+    const json_t *known =
+        at_limit ? find_where(findings, "kind", ending.kind) : findings_first_error(findings);
     if (!known)
         findings_add_error(findings, ending.kind, ending.message, ending.hint);
     if (!trial->returned) {

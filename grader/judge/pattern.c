@@ -80,7 +80,8 @@ char *pattern_describe(const Cells *cells)
     bool one_run = summary.last - summary.first + 1 == summary.bad;
 
     if (summary.bad == count)
-        return g_strdup(summary.unwritten == count ? "no element was written" : "every element is wrong");
+        return g_strdup(summary.unwritten == count ? "no element was written"
+                                                   : "every element is wrong");
 
     char *text = describe_corner(cells, &summary);
     if (!text && one_run && (summary.last == count - 1 || summary.first == 0))

@@ -38,7 +38,8 @@ static const Judge *open_plugin(const Workshop *workshop, GError **error)
 const Judge *judge_load(const Setting *setting, GError **error)
 {
     g_autoptr(Workshop) workshop = workshop_new(setting, error);
-    const Judge *judge = workshop && harness_judge(workshop, error) ? open_plugin(workshop, error) : NULL;
+    const Judge *judge =
+        workshop && harness_judge(workshop, error) ? open_plugin(workshop, error) : NULL;
 
     return judge && fits_manifest(judge, setting->lab, error) ? judge : NULL;
 }

@@ -7,7 +7,8 @@ Trial *trial_probe(Trial *trial)
     GHashTableIter iter;
     gpointer key, value;
 
-    for (g_hash_table_iter_init(&iter, trial->settings); g_hash_table_iter_next(&iter, &key, &value);)
+    for (g_hash_table_iter_init(&iter, trial->settings);
+         g_hash_table_iter_next(&iter, &key, &value);)
         trial_set(probe, key, value);
     trial_prepare(probe, trial->round);
     probe->rule = trial->rule;

@@ -139,9 +139,11 @@ bool session_call(Session *session, Trial *trial)
 
     trial->returned = false;
     write_settings(trial, &request);
-    if (trial->runner->error || !arena_send(&session->arena, trial, &request, &trial->runner->error))
+    if (trial->runner->error ||
+        !arena_send(&session->arena, trial, &request, &trial->runner->error))
         return false;
-    if (send(session->socket, &request, sizeof request, MSG_NOSIGNAL | MSG_DONTWAIT) != sizeof request ||
+    if (send(session->socket, &request, sizeof request, MSG_NOSIGNAL | MSG_DONTWAIT) !=
+            sizeof request ||
         !job_await(session->job, session->socket) ||
         recv(session->socket, &reply, sizeof reply, MSG_DONTWAIT) != sizeof reply)
         return false;
@@ -167,7 +169,8 @@ void session_finish(Session *session, Trial *trial)
     g_free(trial->printed);
     trial->record = record_take(session->record_fd);
     trial->trace = trace_new(trial->record);
-    trial->printed = build_shown_text(session->runner->build, result.output->str, (gssize)result.output->len);
+    trial->printed =
+        build_shown_text(session->runner->build, result.output->str, (gssize)result.output->len);
     trial->printed_more = result.output_bytes > result.output->len;
     session->record_fd = -1;
 

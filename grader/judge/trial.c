@@ -28,7 +28,8 @@ uint64_t trial_random(Trial *trial)
 /* One-way, since the student's process sees what is made from it and the seed may be secret. */
 static uint64_t derive_seed(uint64_t seed, const char *name, const char *purpose, unsigned round)
 {
-    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT "/%s/%s/%u", seed, name, purpose, round);
+    g_autofree char *text =
+        g_strdup_printf("%" G_GUINT64_FORMAT "/%s/%s/%u", seed, name, purpose, round);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 
     digest[15] = '\0';
@@ -42,7 +43,8 @@ Trial *trial_new(Runner *runner, const Section *section, Mode mode)
     trial->runner = runner;
     trial->section = section;
     trial->mode = mode;
-    trial->schedule = mode == MODE_MODEL ? 1 : derive_seed(runner->seed, section->name, "schedule", 0);
+    trial->schedule =
+        mode == MODE_MODEL ? 1 : derive_seed(runner->seed, section->name, "schedule", 0);
     trial->settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     trial->buffers = g_ptr_array_new_with_free_func(buffer_free);
     trial->memory = g_ptr_array_new_with_free_func(g_free);

@@ -32,7 +32,8 @@ static void put_row(const Page *page, const json_t *row, const char *text)
     else if (text_is(row, "status", "skipped"))
         put_inked(page->out, page->style, INK_FAINT, "  skipped ");
     else
-        put_inked(page->out, page->style, unsafe ? INK_YELLOW : INK_GREEN, unsafe ? "  UNSAFE  " : "  ok      ");
+        put_inked(page->out, page->style, unsafe ? INK_YELLOW : INK_GREEN,
+                  unsafe ? "  UNSAFE  " : "  ok      ");
     put_lines(page->out, "", text);
 }
 
@@ -43,7 +44,8 @@ static void put_rows(const Page *page)
 
     json_array_foreach (member(page, "cases"), i, row) {
         bool explain = text_is(row, "status", "skipped") && *get_text(row, "message");
-        g_autofree char *text = g_strconcat(get_text(row, "input"), text_is(row, "backend", "gpu") ? ", on the GPU" : "",
+        g_autofree char *text = g_strconcat(get_text(row, "input"),
+                                            text_is(row, "backend", "gpu") ? ", on the GPU" : "",
                                             explain ? ": " : NULL, get_text(row, "message"), NULL);
         put_row(page, row, g_strdelimit(text, "\n", ' '));
     }
@@ -114,12 +116,14 @@ static void put_findings(const Page *page, const json_t *failure)
 
         g_string_append_c(page->out, '\n');
         put_finding(page->out, page->style, finding, source_for(page, finding));
-        put_lines(page->out, "  First seen with ", row ? get_text(row, "input") : "the benchmark's size");
+        put_lines(page->out, "  First seen with ",
+                  row ? get_text(row, "input") : "the benchmark's size");
         if (i == 0 && row != failure)
             put_rerun(page, row);
     }
     if (count > SHOWN_FINDINGS)
-        g_string_append_printf(page->out, "\n%zu more findings are left out: mend these first.\n", count - SHOWN_FINDINGS);
+        g_string_append_printf(page->out, "\n%zu more findings are left out: mend these first.\n",
+                               count - SHOWN_FINDINGS);
 }
 
 static void put_broken_rules(const Page *page)
@@ -131,7 +135,8 @@ static void put_broken_rules(const Page *page)
         if (!text_is(rule, "status", "failed"))
             continue;
         g_string_append_c(page->out, '\n');
-        put_inked(page->out, page->style, INK_BOLD, "The method asks that %s", get_text(rule, "title"));
+        put_inked(page->out, page->style, INK_BOLD, "The method asks that %s",
+                  get_text(rule, "title"));
         g_string_append_c(page->out, '\n');
         put_remark(page->out, "seen", get_text(rule, "message"));
         put_remark(page->out, "hint", get_text(rule, "hint"));
@@ -143,8 +148,9 @@ static void put_time(const Page *page, const json_t *speed)
     double ms = get_number(speed, "ms"), reference = get_number(speed, "reference_ms");
     g_autofree char *text = g_strdup_printf(
         "Speed, %s %s: %.4g ms, %.2f times the reference's %.4g ms%s",
-        text_is(speed, "source", "measured") ? "measured on" : "modelled for", get_text(speed, "device"), ms,
-        ms / reference, reference, get_flag(speed, "preview") ? " (a preview: not what this course counts)" : "");
+        text_is(speed, "source", "measured") ? "measured on" : "modelled for",
+        get_text(speed, "device"), ms, ms / reference, reference,
+        get_flag(speed, "preview") ? " (a preview: not what this course counts)" : "");
 
     put_lines(page->out, "", text);
     put_remark(page->out, "note", get_text(speed, "note"));
@@ -162,7 +168,9 @@ static void put_speed(const Page *page)
     if (json_object_get(speed, "measured"))
         put_time(page, json_object_get(speed, "measured"));
     if (speed && get_number(part, "score") < get_number(part, "max_score"))
-        g_string_append_printf(page->out, "  Full marks need at most %.3g times the reference's time.\n", get_number(speed, "full_ratio"));
+        g_string_append_printf(page->out,
+                               "  Full marks need at most %.3g times the reference's time.\n",
+                               get_number(speed, "full_ratio"));
     put_advice(page->out, member(page, "advice"));
 }
 
@@ -172,7 +180,9 @@ static void put_total(GString *out, const FormatStyle *style, const json_t *lab)
 
     put_inked(out, style, score == most ? INK_GREEN : INK_BOLD, "%g/%g", score, most);
     if (!text_is(lab, "status", "graded"))
-        put_inked(out, style, INK_YELLOW, text_is(lab, "status", "incomplete") ? " so far: incomplete" : ": it does not build");
+        put_inked(out, style, INK_YELLOW,
+                  text_is(lab, "status", "incomplete") ? " so far: incomplete"
+                                                       : ": it does not build");
     g_string_append_c(out, '\n');
 }
 
@@ -180,20 +190,23 @@ static void put_score(const Page *page)
 {
     g_string_append_c(page->out, '\n');
     if (text_is(page->lab, "status", "incomplete")) {
-        g_string_append(page->out, "The grader could not finish. This is its fault, not yours: show this to your instructor.\n");
+        g_string_append(page->out, "The grader could not finish. This is its fault, not yours: "
+                                   "show this to your instructor.\n");
         put_remark(page->out, "reason", get_text(page->lab, "reason"));
     }
     if (member(page, "only_case")) {
         g_string_append(page->out, "Only this case was run, so there is no score.\n");
         return;
     }
-    for (Part which = 0; which < PART_COUNT && !text_is(page->lab, "status", "build-failed"); which++) {
+    for (Part which = 0; which < PART_COUNT && !text_is(page->lab, "status", "build-failed");
+         which++) {
         const json_t *part = json_object_get(member(page, "parts"), part_names[which]);
         const char *note = get_text(part, "note");
 
         if (part)
-            g_string_append_printf(page->out, "  %-7s %3g/%g%s%s\n", part_names[which], get_number(part, "score"),
-                                   get_number(part, "max_score"), *note ? "  " : "", note);
+            g_string_append_printf(page->out, "  %-7s %3g/%g%s%s\n", part_names[which],
+                                   get_number(part, "score"), get_number(part, "max_score"),
+                                   *note ? "  " : "", note);
     }
     g_string_append_printf(page->out, "Score for %s: ", get_text(page->lab, "lab"));
     put_total(page->out, page->style, page->lab);
@@ -208,10 +221,13 @@ static void put_lab(const Page *page)
 
     put_inked(page->out, page->style, INK_BOLD, "%s %s: %s", get_text(page->lab, "lab"),
               get_text(page->lab, "title"), get_text(page->lab, "file"));
-    g_string_append(page->out, get_flag(page->lab, "reused") ? " (unchanged since it was last graded)\n" : "\n");
+    g_string_append(page->out, get_flag(page->lab, "reused")
+                                   ? " (unchanged since it was last graded)\n"
+                                   : "\n");
     json_array_foreach (member(page, "notes"), i, note)
         put_remark(page->out, "note", json_is_string(note) ? json_string_value(note) : "");
-    put_build(page->out, page->style, build, source_for(page, json_array_get(json_object_get(build, "errors"), 0)));
+    put_build(page->out, page->style, build,
+              source_for(page, json_array_get(json_object_get(build, "errors"), 0)));
     put_rows(page);
     if (failure)
         put_failure(page, failure);

@@ -81,7 +81,8 @@ static void put_source_line(GString *out, const FormatStyle *style, const char *
         return;
 
     g_autofree char *printable = text_printable(g_strstrip(lines[line - 1]), -1);
-    g_autofree char *start = g_utf8_substring(printable, 0, MIN(g_utf8_strlen(printable, -1), QUOTED_CHARACTERS));
+    g_autofree char *start =
+        g_utf8_substring(printable, 0, MIN(g_utf8_strlen(printable, -1), QUOTED_CHARACTERS));
     put_inked(out, style, INK_FAINT, "  %4d | %s", line, start);
     g_string_append_c(out, '\n');
 }
@@ -93,7 +94,8 @@ static void put_diagnosis(GString *out, const FormatStyle *style, const json_t *
     g_auto(GStrv) parts = g_strsplit(get_text(item, "message"), "\n", 2);
 
     put_place(out, style, item);
-    put_inked(out, style, text_is(item, "severity", "warning") ? INK_YELLOW : INK_RED, "%s: ", kind);
+    put_inked(out, style, text_is(item, "severity", "warning") ? INK_YELLOW : INK_RED,
+              "%s: ", kind);
     put_lines(out, "", parts[0] && *parts[0] ? parts[0] : "?");
     put_source_line(out, style, source, get_count(item, "line"));
     if (parts[0] && parts[1])
@@ -136,8 +138,9 @@ void put_advice(GString *out, const json_t *advice)
     json_array_foreach (advice, i, item) {
         const char *message = get_text(item, "message");
         bool placed = get_count(item, "line") > 0 && !g_str_has_prefix(message, "line ");
-        g_autofree char *text = placed ? g_strdup_printf("line %d: %s", get_count(item, "line"), message)
-                                       : g_strdup(message);
+        g_autofree char *text =
+            placed ? g_strdup_printf("line %d: %s", get_count(item, "line"), message)
+                   : g_strdup(message);
 
         put_remark(out, "advice", text);
     }

@@ -53,11 +53,12 @@ json_t *program_compile(const Toolkit *toolkit, const Gpu *card, const char *con
         command_add(argv, *word, NULL);
     if (common)
         command_add(argv, "-I", common, NULL);
-    command_add(argv, "-cudart=shared", "-L", toolkit->library_dir, "-Xlinker=--enable-new-dtags", "-Xlinker=-rpath",
-                "-Xlinker", toolkit->library_dir, "-lpthread", "-o", output,
+    command_add(argv, "-cudart=shared", "-L", toolkit->library_dir, "-Xlinker=--enable-new-dtags",
+                "-Xlinker=-rpath", "-Xlinker", toolkit->library_dir, "-lpthread", "-o", output,
                 wants_device_link(arguments) ? NULL : "--no-device-link", NULL);
     g_ptr_array_add(argv, NULL);
-    if (!g_spawn_sync(NULL, (char **)argv->pdata, NULL, G_SPAWN_DEFAULT, NULL, NULL, &printed, &complained, &status, error))
+    if (!g_spawn_sync(NULL, (char **)argv->pdata, NULL, G_SPAWN_DEFAULT, NULL, NULL, &printed,
+                      &complained, &status, error))
         return NULL;
 
     g_autofree char *both = g_strconcat(printed, complained, NULL);
@@ -83,10 +84,14 @@ bool program_check_linked(const Toolkit *toolkit, const char *path, GError **err
     if (length < 4 || memcmp(bytes, "\177ELF", 4) != 0)
         return fail(error, "%s is neither a program nor a .cu, .c or .cpp source", path);
     if (!memmem(bytes, length, library, strlen(library)))
-        return fail(error, "%s is not linked with the shared CUDA runtime; build it with: nvcc -cudart shared "
-                           "-lineinfo -g ..., or give its sources instead", path);
+        return fail(
+            error,
+            "%s is not linked with the shared CUDA runtime; build it with: nvcc -cudart shared "
+            "-lineinfo -g ..., or give its sources instead",
+            path);
     return memmem(bytes, length, ours, strlen(ours)) ||
-           fail(error, "%s was built with another release of CUDA; rebuild it with %s", path, toolkit->version);
+           fail(error, "%s was built with another release of CUDA; rebuild it with %s", path,
+                toolkit->version);
 }
 
 /* The compiler records whole paths; below the current folder the short one reads better. */
@@ -120,7 +125,8 @@ static json_t *list_launches(const Record *record)
         json_t *launch = json_object();
         for (size_t k = 0; k < G_N_ELEMENTS(kept); k++)
             json_object_set(launch, kept[k], json_object_get(operation, kept[k]));
-        set_number(launch, "ms", get_number(operation, "end_ms") - get_number(operation, "start_ms"));
+        set_number(launch, "ms",
+                   get_number(operation, "end_ms") - get_number(operation, "start_ms"));
         json_object_update(launch, json_object_get(operation, "counters"));
         shorten_files(json_object_get(launch, "lines"));
         json_array_append_new(launches, launch);
@@ -131,19 +137,24 @@ static json_t *list_launches(const Record *record)
 static json_t *report_run(const Record *record, const JobResult *result)
 {
     bool signalled = result->end != JOB_EXITED;
-    bool from_outside = result->code == SIGPIPE || result->code == SIGINT || result->code == SIGTERM;
+    bool from_outside =
+        result->code == SIGPIPE || result->code == SIGINT || result->code == SIGTERM;
 
     if (signalled && !from_outside && !findings_first_error(record->findings)) {
-        g_autofree char *message = g_strdup_printf("the program crashed: %s", g_strsignal(result->code));
-        findings_add_error(record->findings, "crash", message, "Check each pointer that host code follows.");
+        g_autofree char *message =
+            g_strdup_printf("the program crashed: %s", g_strsignal(result->code));
+        findings_add_error(record->findings, "crash", message,
+                           "Check each pointer that host code follows.");
     }
     shorten_files(record->findings);
     shorten_files(record->advice);
-    return json_pack("{si si sO sO so}", "schema", 1, "exit_code", result->code + (signalled ? SIGNAL_STATUS : 0),
-                     "findings", record->findings, "advice", record->advice, "launches", list_launches(record));
+    return json_pack("{si si sO sO so}", "schema", 1, "exit_code",
+                     result->code + (signalled ? SIGNAL_STATUS : 0), "findings", record->findings,
+                     "advice", record->advice, "launches", list_launches(record));
 }
 
-json_t *program_run(const Toolkit *toolkit, const char *const *argv, const SimSettings *simulated, GError **error)
+json_t *program_run(const Toolkit *toolkit, const char *const *argv, const SimSettings *simulated,
+                    GError **error)
 {
     int record_fd = record_create(error);
     if (record_fd < 0)
@@ -154,8 +165,13 @@ json_t *program_run(const Toolkit *toolkit, const char *const *argv, const SimSe
     g_auto(GStrv) env = simulated ? sim_environment(toolkit, &settings) : g_new0(char *, 1);
     g_autofree char *here = g_get_current_dir();
     g_auto(JobResult) result = {0};
-    JobSpec spec = {.argv = argv, .env = (const char *const *)env, .folder = here, .gpu = !simulated,
-                    .attached = true, .fds = &record_fd, .fd_count = 1};
+    JobSpec spec = {.argv = argv,
+                    .env = (const char *const *)env,
+                    .folder = here,
+                    .gpu = !simulated,
+                    .attached = true,
+                    .fds = &record_fd,
+                    .fd_count = 1};
 
     bool ran = job_run(&spec, &result, error);
     g_autoptr(Record) record = record_take(record_fd);

@@ -17,4 +17,5 @@ bool program_check_linked(const Toolkit *toolkit, const char *path, GError **err
 
 /* Runs it with our streams: on the simulator, or on the card when `simulated` is NULL. Returns the
  * report of `cudalab run`. */
-json_t *program_run(const Toolkit *toolkit, const char *const *argv, const SimSettings *simulated, GError **error);
+json_t *program_run(const Toolkit *toolkit, const char *const *argv, const SimSettings *simulated,
+                    GError **error);

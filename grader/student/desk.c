@@ -26,7 +26,9 @@ static double built_at(const Course *course, const char *id)
     g_autofree char *path = mark_path(course, id);
     GStatBuf status;
 
-    return g_stat(path, &status) == 0 ? (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec : 0;
+    return g_stat(path, &status) == 0
+               ? (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec
+               : 0;
 }
 
 static void add_once(GPtrArray *ids, const char *id)
@@ -91,19 +93,23 @@ char *desk_source(const Course *course, const Lab *lab, const char *from)
     g_autofree char *own = lab_answer_path(lab);
 
     if (from)
-        return g_file_test(from, G_FILE_TEST_IS_REGULAR) ? g_strdup(from) : g_build_filename(from, lab->id, lab->source, NULL);
+        return g_file_test(from, G_FILE_TEST_IS_REGULAR)
+                   ? g_strdup(from)
+                   : g_build_filename(from, lab->id, lab->source, NULL);
     return g_strdup(g_str_equal(here, course->root) ? course_relative(course, own) : own);
 }
 
-static char *report_key(const Course *course, const Lab *lab, const GradeOptions *options, const Toolkit *toolkit)
+static char *report_key(const Course *course, const Lab *lab, const GradeOptions *options,
+                        const Toolkit *toolkit)
 {
     const char *problem = NULL;
     const Gpu *card = backend_card(options->backend, toolkit, &problem, NULL);
     g_autofree char *fingerprint = lab_fingerprint(course, lab, toolkit);
     g_autofree char *text = source_read(options->source, NULL);
-    g_autofree char *all = g_strdup_printf("%s %" G_GUINT64_FORMAT " %d %d %s %s %s %s", fingerprint, options->seed,
-                                           options->backend, options->isolation, options->rerun ? options->rerun : "",
-                                           card ? card->name : "", problem ? problem : "", text ? text : "");
+    g_autofree char *all =
+        g_strdup_printf("%s %" G_GUINT64_FORMAT " %d %d %s %s %s %s", fingerprint, options->seed,
+                        options->backend, options->isolation, options->rerun ? options->rerun : "",
+                        card ? card->name : "", problem ? problem : "", text ? text : "");
 
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
 }
@@ -126,11 +132,13 @@ static json_t *read_slot(const Course *course, const char *slot)
 /* A verdict that the machine had a hand in deserves another try. */
 static bool is_settled(const json_t *report)
 {
-    return text_is(report, "status", "graded") && json_array_size(json_object_get(report, "notes")) == 0 &&
+    return text_is(report, "status", "graded") &&
+           json_array_size(json_object_get(report, "notes")) == 0 &&
            !json_object_get(json_object_get(report, "speed"), "note");
 }
 
-json_t *desk_grade(const Course *course, const Lab *lab, const GradeOptions *options, bool reuse, GError **error)
+json_t *desk_grade(const Course *course, const Lab *lab, const GradeOptions *options, bool reuse,
+                   GError **error)
 {
     const Toolkit *toolkit = toolkit_find(error);
     if (!toolkit)

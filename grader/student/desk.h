@@ -18,7 +18,8 @@ Lab *desk_one_lab(const Course *course, const char *id, GError **error);
 char *desk_source(const Course *course, const Lab *lab, const char *from);
 
 /* grade_lab, or its last report when nothing that bears on the grade has changed. */
-json_t *desk_grade(const Course *course, const Lab *lab, const GradeOptions *options, bool reuse, GError **error);
+json_t *desk_grade(const Course *course, const Lab *lab, const GradeOptions *options, bool reuse,
+                   GError **error);
 
 /* The student's own file, as `make grade` grades it. */
 json_t *desk_grade_own(const Course *course, const Lab *lab, GError **error);

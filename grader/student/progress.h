@@ -5,4 +5,5 @@
 #include "report/format.h"
 
 /* `current` is the report on the lab that was just graded. */
-void progress_write(GString *out, const FormatStyle *style, const Course *course, const json_t *current);
+void progress_write(GString *out, const FormatStyle *style, const Course *course,
+                    const json_t *current);

@@ -4,10 +4,13 @@
 
 char *questions_sheet(const Lab *lab, const char *handout)
 {
-    g_autoptr(GRegex) section = g_regex_new("^## Questions.*\\n((?s:.*?))(?=^## |\\z)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GRegex) item = g_regex_new("^\\d+\\. .*(?:\\n+[ \\t]+\\S.*)*", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) section = g_regex_new("^## Questions.*\\n((?s:.*?))(?=^## |\\z)",
+                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) item =
+        g_regex_new("^\\d+\\. .*(?:\\n+[ \\t]+\\S.*)*", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) found = NULL, match = NULL;
-    g_autofree char *list = g_regex_match(section, handout, 0, &found) ? g_match_info_fetch(found, 1) : g_strdup("");
+    g_autofree char *list =
+        g_regex_match(section, handout, 0, &found) ? g_match_info_fetch(found, 1) : g_strdup("");
     GString *sheet = g_string_new(NULL);
 
     g_string_printf(sheet, "# %s, %s: answers\n", lab->id, lab->title);

@@ -41,10 +41,9 @@ json_t *findings_twin(const json_t *findings, const json_t *finding)
 
 void findings_add_error(json_t *findings, const char *kind, const char *message, const char *hint)
 {
-    json_array_append_new(findings,
-                          json_pack("{ss ss ss si so ss si}", "kind", kind, "severity", "error",
-                                    "file", "", "line", 0, "message", json_text(message), "hint", hint,
-                                    "count", 1));
+    json_array_append_new(findings, json_pack("{ss ss ss si so ss si}", "kind", kind, "severity",
+                                              "error", "file", "", "line", 0, "message",
+                                              json_text(message), "hint", hint, "count", 1));
 }
 
 static void add_finding(Record *record, json_t *line)

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 typedef struct {
-    json_t *findings;    /* one for each kind and place, with its final count */
+    json_t *findings; /* one for each kind and place, with its final count */
     json_t *advice;
     json_t *operations;  /* those of the last call; every one when no call was bracketed */
     json_t *allocations; /* each with `in_call` */
@@ -20,7 +20,8 @@ Record *record_read(FILE *stream);
 void record_free(Record *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)
 
-/* A file in memory for the simulator to write to, which cannot grow without limit. -1 on failure. */
+/* A file in memory for the simulator to write to, which cannot grow without limit. -1 on failure.
+ */
 int record_create(GError **error);
 
 /* Reads such a file, and closes it. */

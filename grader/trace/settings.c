@@ -51,19 +51,22 @@ static bool check_device(const char *id, GError **error)
 
     for (size_t i = 0; device_profile_at(i); i++)
         g_string_append_printf(known, " %s", device_profile_at(i)->id);
-    return device_profile_find(id) || fail(error, "there is no simulated card '%s'; the cards are:%s", id, known->str);
+    return device_profile_find(id) ||
+           fail(error, "there is no simulated card '%s'; the cards are:%s", id, known->str);
 }
 
 char *sim_devices_chosen(const char *gpus, const char *device, GError **error)
 {
-    g_autofree char *named = g_ascii_strdown(device && *device ? device : device_profile_at(0)->id, -1);
+    g_autofree char *named =
+        g_ascii_strdown(device && *device ? device : device_profile_at(0)->id, -1);
     g_auto(GStrv) ids = g_strsplit(named, ",", -1);
     guint64 listed = g_strv_length(ids), count = listed;
 
     for (char **id = ids; *id; id++)
         if (!check_device(g_strstrip(*id), error))
             return NULL;
-    if ((gpus && !g_ascii_string_to_unsigned(gpus, 10, 1, MAX_DEVICES, &count, NULL)) || count > MAX_DEVICES) {
+    if ((gpus && !g_ascii_string_to_unsigned(gpus, 10, 1, MAX_DEVICES, &count, NULL)) ||
+        count > MAX_DEVICES) {
         fail(error, "the number of devices must be from 1 to %d", MAX_DEVICES);
         return NULL;
     }

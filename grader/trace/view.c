@@ -73,8 +73,9 @@ Trace *trace_new(const Record *record)
         operations[i] = read_operation(line);
     json_array_foreach (record->allocations, i, line)
         allocations[i] = read_allocation(line);
-    *trace = (Trace){operations, json_array_size(record->operations), allocations,
-                     json_array_size(record->allocations), get_bytes(record->end, "peak_device_bytes")};
+    *trace =
+        (Trace){operations, json_array_size(record->operations), allocations,
+                json_array_size(record->allocations), get_bytes(record->end, "peak_device_bytes")};
     return trace;
 }
 

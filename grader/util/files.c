@@ -36,7 +36,8 @@ bool file_copy(const char *from, const char *to, GError **error)
 
 static GBytes *map_plain_file(const char *path)
 {
-    g_autoptr(GMappedFile) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
 
     return file ? g_mapped_file_get_bytes(file) : NULL;
 }
@@ -76,4 +77,3 @@ void tree_remove(const char *path)
 {
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
-
