@@ -22,35 +22,41 @@ static double context_ms(int device)
     return ms;
 }
 
-/* Runs every phase after the first, and returns the time of one of them. */
-static double phase_once(Split split, int phase)
+/* Runs and times every phase but the first. */
+static void run_phases(Split split, double ms[PHASES])
 {
-    double ended[PHASES];
+    double last = experiment_now_ms();
+    auto lap = [&](int phase) {
+        ms[phase] = experiment_now_ms() - last;
+        last += ms[phase];
+    };
 
-    ended[CONTEXTS] = experiment_now_ms();
     split_allocate(&split);
-    ended[ALLOCATE] = experiment_now_ms();
+    lap(ALLOCATE);
     split_copy(&split);
-    ended[COPY] = experiment_now_ms();
+    lap(COPY);
     split_multiply(&split);
-    ended[KERNELS] = experiment_now_ms();
+    lap(KERNELS);
     split_finish(&split);
-    ended[FINISH] = experiment_now_ms();
-    return ended[phase] - ended[phase - 1];
+    lap(FINISH);
 }
 
 static void time_phases(Split split, double ms[PHASES])
 {
-    for (int phase = ALLOCATE; phase < PHASES; phase++) {
-        auto once = [&] { return phase_once(split, phase); };
+    run_phases(split, ms);
+    for (int phase = ALLOCATE; phase < PHASES && !experiment_simulated(); phase++) {
+        ms[phase] = experiment_median<5>([&] {
+            double sample[PHASES];
 
-        ms[phase] = experiment_simulated() ? once() : experiment_median<5>(once);
+            run_phases(split, sample);
+            return sample[phase];
+        });
     }
 }
 
 static void print_row(const char *name, double one, double two)
 {
-    printf("%-44s%10.3f%10.3f%10.3g\n", name, one, two, one / two);
+    printf("%-44s%10.3f%10.3f%10.4f\n", name, one, two, one / two);
 }
 
 int main(void)
