@@ -122,22 +122,29 @@ static void write_time(GString *out, const char *whose, double ms, double longes
     html_add(out, "</p>\n");
 }
 
+static void write_ratio(GString *out, const json_t *speed)
+{
+    html_add(out, "<p>Yours takes <b>%.2f times</b> as long. Marks are full up to %.3g times",
+             get_number(speed, "ms") / get_number(speed, "reference_ms"),
+             get_number(speed, "full_ratio"));
+    if (get_number(speed, "none_ratio") > 0)
+        html_add(out, ", and fall to none at %.3g", get_number(speed, "none_ratio"));
+    html_add(out, ".</p>\n");
+}
+
 static void write_times(GString *out, const json_t *speed)
 {
     double ms = get_number(speed, "ms"), reference_ms = get_number(speed, "reference_ms");
 
+    if (!speed)
+        return;
     html_add(out, "<p><span class=\"tag plain\">%s %s %s</span>%s</p>\n", get_text(speed, "source"),
              text_is(speed, "source", "measured") ? "on" : "for", get_text(speed, "device"),
-             get_flag(speed, "preview") ? " A preview: the course counts the other kind of time."
-                                        : "");
+             get_flag(speed, "preview") ? " A preview: this kind of time does not count." : "");
     if (ms > 0 && reference_ms > 0) {
         write_time(out, "Yours", ms, MAX(ms, reference_ms), "info");
         write_time(out, "Reference", reference_ms, MAX(ms, reference_ms), "violet");
-        html_add(out,
-                 "<p>Yours takes <b>%.2f times</b> as long. Marks are full up to %g times, and "
-                 "fall to none at %g.</p>\n",
-                 ms / reference_ms, get_number(speed, "full_ratio"),
-                 get_number(speed, "none_ratio"));
+        write_ratio(out, speed);
     }
     if (*get_text(speed, "note"))
         html_add(out, "<p class=\"faint\">%s</p>\n", get_text(speed, "note"));
@@ -152,6 +159,7 @@ void html_speed(GString *out, const json_t *lab)
         return;
     html_add(out, "<h2>Speed</h2>\n<div class=\"pair\">\n<div>\n");
     write_times(out, speed);
+    write_times(out, json_object_get(speed, "measured"));
     html_add(out, "</div>\n");
     if (roofline_read(&plot, speed, html_detail(lab, "work")))
         draw_roofline(out, &plot);

@@ -1,0 +1,18 @@
+-- A Pandoc filter that prints a handout's CUDA blocks as one namespace of a source file.
+local name = pandoc.path.split_extension(pandoc.path.filename(PANDOC_STATE.input_files[1]))
+local count = 0
+
+local function print_block(block)
+  if block.classes:includes("cuda") then
+    count = count + 1
+    print(('#line 1 "%s, block %d"'):format(name, count))
+    print(block.attributes.host and ("void block_%d(%s) { %s\n}"):format(count, block.attributes.host, block.text)
+      or block.text)
+  end
+end
+
+function Pandoc(doc)
+  print("namespace " .. name .. " {")
+  doc:walk({ CodeBlock = print_block })
+  print("}")
+end
