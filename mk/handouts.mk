@@ -7,7 +7,7 @@ HANDOUT_LABS ?= $(sort $(patsubst handouts/%.md,%,$(wildcard handouts/lab*.md)))
 HANDOUT_PAGES := index setup $(HANDOUT_LABS)
 HANDOUT_TOOLS := $(wildcard handouts/pandoc/*) $(HANDOUT_WORK)/labs.txt
 
-PANDOC = CUDALAB=$(BUILD)/cudalab HANDOUT_WORK=$(HANDOUT_WORK) HANDOUT_LABS='$(HANDOUT_LABS)' pandoc
+PANDOC = CUDALAB=$(CUDALAB) HANDOUT_WORK=$(HANDOUT_WORK) HANDOUT_LABS='$(HANDOUT_LABS)' pandoc
 pandoc_filters = $(1:%=--lua-filter handouts/pandoc/%.lua)
 # Pandoc 2.19 renamed the option that puts figures and styles inside the page.
 PANDOC_EMBED = $(if $(findstring --embed-resources,$(shell pandoc --help)),--embed-resources,--self-contained)
@@ -15,11 +15,14 @@ PANDOC_PAGE = $(call pandoc_filters,page) --from json --to html5 --standalone $(
               --template handouts/pandoc/page.html --syntax-definition handouts/pandoc/cuda.xml \
               --css handouts/pandoc/page.css --wrap none
 
-# $(call handout_html,FILTERS) and $(call handout_pdf,FILTERS) make $@ from $<.
+# $(call handout_html,FILTERS) and $(call handout_pdf,FILTERS) make $@ from $<. WeasyPrint remarks on
+# every font that it reads, so its words are shown only when it fails.
+PDF_LOG = $(HANDOUT_WORK)/$(subst /,-,$@).log
 handout_html = mkdir -p $(@D) && $(PANDOC) $< $(call pandoc_filters,$(1)) $(PANDOC_PAGE) \
                --css handouts/pandoc/screen.css --output $@
 handout_pdf = mkdir -p $(@D) && $(PANDOC) $< $(call pandoc_filters,$(1)) $(PANDOC_PAGE) \
-              --css handouts/pandoc/print.css --metadata printed --pdf-engine weasyprint --output $@
+              --css handouts/pandoc/print.css --metadata printed --pdf-engine weasyprint --output $@ \
+              2>$(PDF_LOG) || { cat $(PDF_LOG) >&2; exit 1; }
 
 HANDOUT_FILES := $(HANDOUT_PAGES:%=$(HANDOUTS_OUT)/%.html) $(HANDOUT_LABS:%=$(HANDOUTS_OUT)/%.ipynb) \
                  $(patsubst %,$(HANDOUTS_OUT)/%.pdf,setup $(HANDOUT_LABS) course)
@@ -35,10 +38,13 @@ $(HANDOUT_WORK)/labs.txt: always-check
 	@mkdir -p $(@D)
 	@echo '$(HANDOUT_LABS)' | cmp -s - $@ || echo '$(HANDOUT_LABS)' > $@
 
+# In a course that uses an installed cudalab, only the phony target knows how to make the program.
+$(CUDALAB): | $(if $(INSTALLED),cudalab)
+
 .SECONDEXPANSION:
 
 # What the grader printed for a handout is kept until the lab or the grader changes.
-$(HANDOUT_PAGES:%=$(HANDOUT_WORK)/%/fresh): $(HANDOUT_WORK)/%/fresh: course.ini $(BUILD)/cudalab \
+$(HANDOUT_PAGES:%=$(HANDOUT_WORK)/%/fresh): $(HANDOUT_WORK)/%/fresh: course.ini $(CUDALAB) \
         $$(wildcard labs/$$*/*.* labs/$$*/harness/* solutions/$$*/*.cu tests/answers/$$*/*.cu) \
         $$(wildcard common/*.h common/*/* $(BUILD)/sim/libcudart.so.*) | cudalab
 	@rm -rf $(@D) && mkdir -p $(@D) && touch $@

@@ -7,6 +7,8 @@ local tables = require("tables")
 
 local name = course.handout_name()
 local lab, settings = course.open(name)
+settings.url = (settings.repository or "") ~= "" and settings.repository or "URL-OF-THE-COURSE"
+settings.first = course.ids:find_if(function(id) return course.open(id).graded end) or course.ids[1]
 
 -- The value of "speed.n" or "course.title".
 local function look_up(path)

@@ -69,10 +69,11 @@ function Pandoc(doc)
     end
     handouts[#handouts]:insert(block)
   end
-  doc.blocks = {}
+  local edition = pandoc.List()
   for _, blocks in ipairs(handouts) do
-    doc.blocks:extend(annotate(blocks))
+    edition:extend(annotate(blocks))
   end
+  doc.blocks = edition
   doc.meta.instructor = true
   return doc
 end

@@ -39,9 +39,21 @@ local function what_earns(lab, part)
   elseif part == "method" then
     return "The rules below, judged from what your program does."
   end
-  return ("Your time%s: full marks up to %s times %s, falling to none at %s times."):format(
-    benchmark_size(lab.speed), lab.speed.full,
-    lab.speed.against == "cublas" and "cuBLAS's" or "the reference's", lab.speed.none)
+  local size, rival = benchmark_size(lab.speed), lab.speed.against == "cublas" and "cuBLAS" or "the reference"
+  if lab.speed.ladder then
+    return ("Your speed%s as a share of %s's, on the ladder below."):format(size, rival)
+  end
+  return ("Your time%s: full marks up to %s times %s's, falling to none at %s times."):format(
+    size, lab.speed.full, rival, lab.speed.none)
+end
+
+local function ladder_table(lab)
+  local shares, points = { "Share of the speed" }, { "Points" }
+  for share, earned in lab.speed.ladder:gmatch("([%d.]+)%s*:%s*([%d.]+)") do
+    table.insert(shares, ("%g%%"):format(100 * share))
+    table.insert(points, ("%g"):format(earned * lab.points.speed))
+  end
+  return make_table(shares, { points })
 end
 
 local function points_table(lab)
@@ -72,7 +84,7 @@ local function cases_paragraph(lab)
 end
 
 function tables.marks(lab, settings)
-  local blocks = pandoc.List({ points_table(lab) })
+  local blocks = pandoc.List({ points_table(lab), lab.speed.ladder and ladder_table(lab) })
   blocks:extend(markdown("The other parts need some right output. %s", lab.points.speed and
     "Speed needs all of it, and no error among the findings. " .. SPEED_POLICIES[settings.speed] or ""))
   if #lab.rules > 0 then
