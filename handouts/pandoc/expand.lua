@@ -40,7 +40,7 @@ local LAB_DIRECTIVES = {
   contract = contract,
   marks = function() return tables.marks(lab, settings) end,
   report = function(options) return outputs.report(lab, options) end,
-  experiment = function(options) return outputs.experiment(lab, options) end,
+  experiment = function() return outputs.experiment(lab) end,
 }
 
 local CALLOUTS = { check = "Check.", note = "Note.", older = "In older books." }

@@ -2,44 +2,88 @@
 local course = require("course")
 local outputs = {}
 
+-- The student's own file may have been edited, so the starter is the copy that `make reset` uses.
+local function starter_path(lab)
+  return lab.folder .. "/harness/starter.cu"
+end
+
+function outputs.starter(lab)
+  return course.read(starter_path(lab))
+end
+
+-- Runs a cudalab command that reads the given file, unless an earlier build kept its output.
+local function run(lab, source, arguments)
+  local command = table.concat(arguments, " ")
+  local kept = ("%s/%s/%s.txt"):format(course.work, lab.lab, pandoc.utils.sha1(command .. course.read(source)))
+  if not course.exists(kept) then
+    local ran, output = pcall(pandoc.pipe, course.cudalab, arguments, "")
+    if not ran then
+      course.fail("this failed: cudalab %s\n%s", command, output.output or output)
+    end
+    course.write(kept, output)
+  end
+  return course.read(kept)
+end
+
 local function output_block(text, class)
   return { pandoc.CodeBlock(text:gsub("^\n+", ""):gsub("%s+$", ""), { class = class }) }
 end
 
--- "starter", "solution", the name of an answer with a known verdict, or a path.
-local function source_path(lab, name)
-  if name == "starter" then
-    local pristine = lab.folder .. "/harness/starter.cu" -- The student's own file may be edited.
-    return course.exists(pristine) and pristine or lab.file
-  elseif name == "solution" then
-    return lab.solution
-  end
-  return name:find("/") and name or ("tests/answers/%s/%s.cu"):format(lab.lab, name)
+function outputs.experiment(lab)
+  local text = lab.graded and run(lab, lab.solution, { "experiment", lab.lab, "--backend", "sim", "--from", "solutions" })
+    or run(lab, starter_path(lab), { "run", "--backend", "sim", starter_path(lab) })
+  return output_block(text, "output columns")
 end
 
-function outputs.starter(lab)
-  return course.read(source_path(lab, "starter"))
+-- How the paragraph for each part of the text report begins.
+local PARTS = {
+  failure = "^The first failure",
+  finding = "^[^ :]+:[%d:]* [%l-]+: ",
+  rule = "^The method asks",
+  speed = "^Speed, ",
+  score = "^  output ",
+}
+
+-- The report as the student would see it for their own file, less the lines that it quotes from
+-- this one, which is most of a solution.
+local function graded(lab, source)
+  return (run(lab, source, { "grade", lab.lab, "--backend", "sim", "--source", source })
+    :gsub("\n +%d+ | [^\n]*", "")
+    :gsub("(Run this case alone: )[^\n]* (%S+)\n", "%1make grade LAB=" .. lab.lab .. " CASE=%2\n")
+    :gsub("To grade this again:[^\n]*\n", "")
+    :gsub(source:gsub("%p", "%%%0"), lab.file))
 end
 
--- Runs `cudalab COMMAND` on a file, unless its output is kept from an earlier build. The output
--- names the student's file in that file's place.
-local function run(lab, name, command, ...)
-  local path = source_path(lab, name)
-  local arguments = { command, lab.lab, "--backend", "sim", "--source", path, ... }
-  local key = pandoc.utils.sha1(table.concat(arguments, " ") .. course.read(path))
-  local kept = ("%s/%s/%s.txt"):format(course.work, lab.lab, key)
-  if not course.exists(kept) then
-    local ran, output = pcall(pandoc.pipe, course.cudalab, arguments, "")
-    if not ran then
-      course.fail("cudalab %s failed\n%s", table.concat(arguments, " "), output.output or output)
+-- A long run of cases with one verdict is cut to its first three.
+local function shortened(report)
+  local verdict, count = nil, 0
+  return (report:gsub("([^\n]*)\n", function(line)
+    local this = line:match("^  (FAIL)  ") or line:match("^  (ok)  ") or line:match("^  (skipped) ")
+    verdict, count = this, this and this == verdict and count + 1 or 1
+    return count == 4 and "  ...\n" or count > 4 and "" or nil
+  end))
+end
+
+local function excerpt(report, part, source)
+  local start = PARTS[part] or course.fail("a report has no part called '%s'", part)
+  for paragraph in (report .. "\n"):gmatch("(.-)\n\n") do
+    if paragraph:find(start) then
+      return paragraph
     end
-    course.write(kept, output)
   end
-  return (course.read(kept):gsub(path:gsub("%p", "%%%0"), lab.file))
+  course.fail("the report on %s shows no %s:\n%s", source, part, report)
 end
 
-function outputs.experiment(lab, options)
-  return output_block(run(lab, options.of or "solution", "experiment"), "output columns")
+-- `of` is "starter", "solution", the name of an answer with a known verdict, or a path.
+function outputs.report(lab, options)
+  local name = options.of or "starter"
+  local source = name == "starter" and starter_path(lab) or name == "solution" and lab.solution
+    or name:find("/") and name or ("tests/answers/%s/%s.cu"):format(lab.lab, name)
+  local report, parts = graded(lab, source), {}
+  for part in (options.show or ""):gmatch("[^, ]+") do
+    table.insert(parts, excerpt(report, part, source))
+  end
+  return output_block(#parts > 0 and table.concat(parts, "\n\n") or shortened(report), "output")
 end
 
 return outputs
