@@ -40,7 +40,8 @@ fresh_root() {
 }
 
 # Leaves a proof unless the starter scores 0 and the solution 100.
-GRADE='make lab05 && make grade
+GRADE='make lab05
+    make grade
     make grade FORMAT=json | grep -m 1 "\"score\"" | grep -q ": 0,"
     make grade LAB=lab05 SRC=solutions MIN=100
     make doctor'
