@@ -6,7 +6,7 @@ export MOCK_TOOLKIT=$ROOT/tests/ship/mock/toolkit.sh
 # The programs of a bare machine. `id` and `sudo` say that the user may install.
 mkdir "$TMP/bare"
 for name in bash env make cc cat sed grep awk sort xargs head tail cut find mkdir mv rm ln touch cp \
-    chmod uname realpath flock cksum nproc objcopy g++ true echo curl; do
+    chmod uname realpath flock cksum nproc objcopy g++ true echo expand curl; do
     ! path=$(type -P "$name") || ln -s "$path" "$TMP/bare/$name"
 done
 
