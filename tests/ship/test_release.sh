@@ -1,0 +1,57 @@
+# make release, and a student's life in what it builds.
+. tests/ship/lib.sh
+export GIT_CONFIG_GLOBAL=/dev/null
+STAFF=$TMP/staff RELEASE="$TMP/for students" STUDENT="$TMP/my labs"
+"$CUDALAB" init "$STAFF" >/dev/null
+echo '// typed in by the instructor' >>"$STAFF/labs/lab05/dot.cu"
+echo 'an editor kept this' >"$STAFF/labs/lab05/harness/starter.cu~"
+
+release() { make -C "$STAFF" release RELEASE="$RELEASE" HANDOUTS=no "$@"; }
+
+chosen_labs() {
+    release LAB=lab05 && git clone -q "$RELEASE" "$STUDENT" && [ "$(ls "$STUDENT/labs")" = lab05 ] &&
+        cmp "$STUDENT/labs/lab05/dot.cu" labs/lab05/harness/starter.cu &&
+        ! grep -r 'an editor kept this' "$STUDENT" && ! ls -d "$STUDENT"/{solutions,tests,bench} 2>/dev/null | grep .
+}
+check "a release has the chosen labs, as starters" chosen_labs
+
+starter_grades() { lend_objects "$STUDENT" && make -C "$STUDENT" lab05 && scores "$STUDENT" 0; }
+check "it builds, and its starter scores 0" starter_grades
+
+same_speed() {
+    cp solutions/lab05/dot.cu "$STUDENT/labs/lab05/dot.cu" && scores "$STUDENT" 100 &&
+        holds "$TMP/report.json" '.labs[0].speed | .ms > 0 and (.source == "measured" or .ms == .reference_ms)'
+}
+check "speed is graded against the compiled reference, which costs what its source does" same_speed
+
+updates() {
+    echo '// a fix' >>"$STAFF/common/book.h" && release LAB=lab02 && make -C "$STUDENT" update &&
+        cmp "$STUDENT/labs/lab05/dot.cu" solutions/lab05/dot.cu && contains "$STUDENT/common/book.h" '// a fix' &&
+        cp solutions/lab02/vector_add.cu "$STUDENT/labs/lab02" && scores "$STUDENT" 100 LAB=lab02 &&
+        [ "$(ls "$RELEASE/labs" | xargs)" = 'lab02 lab05' ]
+}
+check "an update brings a later lab and a fix, and leaves the answer" updates
+
+# The lines of the solutions that are long enough to be theirs alone, and that no starter gives.
+secret_lines() {
+    trim() { sed 's/^[[:space:]]*//; s/[[:space:]]*$//' "$@" | awk 'length > 50' | sort -u; }
+    comm -23 <(trim solutions/*/*) <(trim labs/*/harness/starter.cu labs/*/lab.h) | grep -v 'HANDLE_\|^#'
+}
+
+no_solution_text() {
+    secret_lines >"$TMP/secrets" && [ "$(wc -l <"$TMP/secrets")" -gt 100 ] &&
+        ! grep -raoF -f "$TMP/secrets" "$RELEASE" && ! git -C "$RELEASE" log -p --text | grep -aoF -f "$TMP/secrets" &&
+        ! grep -roF -f "$TMP/secrets" labs/*/{lab.ini,harness} handouts/lab*.md
+}
+check "no solution's text is in it, in its history, or in what other labs would add" no_solution_text
+
+refuses_a_leak() {
+    cp solutions/lab02/vector_add.cu "$STAFF/labs/lab02/harness/starter.cu" &&
+        fails_saying "would give away lab02's solution" release LAB=lab02 &&
+        cmp "$RELEASE/labs/lab02/vector_add.cu" labs/lab02/harness/starter.cu
+}
+check "a solution saved over a starter stops the release" refuses_a_leak
+check "a student's folder is not released over" \
+    fails_saying 'has been changed since the last release' release RELEASE="$STUDENT"
+check "nor is any other" fails_saying 'neither empty nor an earlier release' release RELEASE="$STAFF/labs"
+check "an unknown lab lists the labs" fails_saying 'the labs are: lab00' release LAB=lab99
