@@ -1,7 +1,6 @@
 # Handing the course to students and to grading services.
 RELEASE ?= $(BUILD)/release
-comma := ,
-NAMED_LABS = $(foreach lab,$(filter-out all,$(subst $(comma), ,$(LAB))),$(call quote,$(lab)))
+NAMED_LABS = $(filter-out 'all',$(LAB_WORDS))
 
 .PHONY: verify gradescope release
 verify: cudalab ## check the course: sound manifests, starters at 0, solutions at full marks
@@ -10,5 +9,13 @@ verify: cudalab ## check the course: sound manifests, starters at 0, solutions a
 gradescope: cudalab ## build the autograder zip for LAB
 	@$(CUDALAB) gradescope $(NAMED_LABS)
 
-release: cudalab ## build the students' repository in RELEASE (build/release), for all labs or LAB="..."
-	@$(CUDALAB) release --out $(call quote,$(RELEASE)) $(NAMED_LABS)
+RELEASE_COMMAND = $(CUDALAB) release --out $(call quote,$(RELEASE)) \
+                  $(if $(filter all,$(LAB)),$(LABS),$(NAMED_LABS))
+RELEASE_HANDOUTS := $(if $(filter no,$(HANDOUTS)),,$(BUILD)/release-handouts)
+
+release: cudalab ## build the students' repository: LAB="lab01 lab02" RELEASE=build/release HANDOUTS=no
+ifneq ($(RELEASE_HANDOUTS),)
+	@labs=$$($(RELEASE_COMMAND) --list) && rm -rf $(RELEASE_HANDOUTS) && \
+	    $(MAKE) handouts HANDOUT_LABS="$$labs" HANDOUTS_OUT=$(RELEASE_HANDOUTS)
+endif
+	@$(RELEASE_COMMAND) $(call option,--handouts,RELEASE_HANDOUTS) $(call option,--also-nvcc,ALSO_NVCC)

@@ -85,6 +85,7 @@ replace() {
 record_findings() {
     local includes first_nvcc=${nvccs[0]} done_works
     done_works=$(xargs -n 1 <<<"${works[*]} $earlier_works" | sort -u | xargs)
+    [[ $cxx != "$PRIVATE"/* ]] || uses_private=1 # for libstdc++
     [ -z "$uses_private" ] || cflags+=" -I$PRIVATE/include"
     includes=$(xargs -n 1 <<<"-I$cuda_include $cflags" | grep -vx -- -I/usr/include |
         awk '!seen[$0]++ { sub(/^-I/, "-isystem "); print }' | xargs || true)

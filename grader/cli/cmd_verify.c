@@ -1,0 +1,149 @@
+/* cudalab verify: checks a course. Manifests are sound, starters score 0, solutions full marks. */
+#include "cli/command.h"
+#include "grade/grade.h"
+#include "report/checks.h"
+#include "toolkit/toolkit.h"
+
+#include <stdio.h>
+
+extern const Command cmd_verify;
+
+typedef struct {
+    const Course *course;
+    int faults;
+} Audit;
+
+static void G_GNUC_PRINTF(2, 3) fault(Audit *audit, const char *format, ...)
+{
+    va_list arguments;
+
+    audit->faults++;
+    fputs("FAIL  ", stdout);
+    va_start(arguments, format);
+    vprintf(format, arguments);
+    va_end(arguments);
+    putchar('\n');
+}
+
+/* A lab that course.ini names and that is not there is most likely a typo. */
+static void check_named_lab(Audit *audit, const Section *section, const char *key, const char *id)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (!course_has_lab(audit->course, id) &&
+        !section_fail(section, key, &error, "there is no lab '%s'", id))
+        fault(audit, "%s", error->message);
+}
+
+static void check_settings(Audit *audit)
+{
+    const Course *course = audit->course;
+
+    for (char **id = course->open; id && *id; id++)
+        check_named_lab(audit, course->course, "open", *id);
+    for (guint i = 0; i < course->due->keys->len; i++)
+        check_named_lab(audit, course->due, course->due->keys->pdata[i],
+                        course->due->keys->pdata[i]);
+}
+
+/* Takes the path. */
+static void need_file(Audit *audit, char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        fault(audit, "%s is missing", course_relative(audit->course, path));
+    g_free(path);
+}
+
+static void check_files(Audit *audit, const Lab *lab)
+{
+    static const char *const harness[] = {"lab.h", "harness/driver.cpp", "harness/judge.c",
+                                          "harness/experiment.cu"};
+    g_autofree char *handouts = g_build_filename(audit->course->root, "handouts", NULL);
+
+    need_file(audit, lab_answer_path(lab));
+    need_file(audit, lab_starter_path(lab));
+    if (g_file_test(handouts, G_FILE_TEST_IS_DIR))
+        need_file(audit, g_strdup_printf("%s/%s.md", handouts, lab->id));
+    if (!lab->graded)
+        return;
+    need_file(audit, lab_solution_path(audit->course, lab));
+    for (size_t i = 0; i < G_N_ELEMENTS(harness); i++)
+        need_file(audit, g_build_filename(lab->folder, harness[i], NULL));
+}
+
+/* The first thing in a report that did not pass. */
+static char *first_complaint(const json_t *result)
+{
+    g_autoptr(GPtrArray) checks = lab_checks(result);
+
+    for (guint i = 0; i < checks->len; i++) {
+        const LabCheck *check = checks->pdata[i];
+
+        if (check->status == CHECK_FAILED || check->status == CHECK_OUR_FAULT)
+            return g_strdup_printf("\n%s: %s", check->name, check->detail);
+    }
+    return g_strdup("");
+}
+
+/* Takes the path. The file must be graded, and earn full marks or none. */
+static void check_score(Audit *audit, const Lab *lab, char *path, bool full)
+{
+    const char *name = course_relative(audit->course, path);
+    GradeOptions options = {
+        .source = path, .shown_as = name, .seed = 1, .isolation = isolation_best()};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) result = grade_lab(audit->course, lab, &options, &error);
+    double score = get_number(result, "score"), due = full ? get_number(result, "max_score") : 0;
+
+    if (!result) {
+        fault(audit, "%s", error->message);
+    } else if (!text_is(result, "status", "graded") || score != due) {
+        g_autofree char *complaint = score > due ? NULL : first_complaint(result);
+
+        fault(audit, "%s is %s with %g points; it should be graded with %g%s", name,
+              get_text(result, "status"), score, due, complaint ?: "");
+    }
+    g_free(path);
+}
+
+static void check_lab(Audit *audit, const char *id)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Lab) lab = lab_load(audit->course, id, &error);
+    int before = audit->faults;
+
+    if (!lab) {
+        fault(audit, "%s", error->message);
+        return;
+    }
+    check_files(audit, lab);
+    if (lab->graded && audit->faults == before)
+        check_score(audit, lab, lab_solution_path(audit->course, lab), true);
+    if (lab->graded && audit->faults == before)
+        check_score(audit, lab, lab_starter_path(lab), false);
+    if (audit->faults == before)
+        printf("ok    %s: %s\n", id,
+               lab->graded ? "the starter scores 0, and the solution full marks" : "not graded");
+    fflush(stdout);
+}
+
+static int run(int argc, char **argv, GError **error)
+{
+    if (!command_parse(&cmd_verify, NULL, &argc, &argv, error))
+        return STATUS_CANNOT;
+
+    g_autoptr(Course) course = course_open(NULL, error);
+    if (!course || !toolkit_find(error))
+        return STATUS_CANNOT;
+
+    Audit audit = {course, 0};
+    if (argc == 1)
+        check_settings(&audit);
+    for (int i = 0; i < (argc > 1 ? argc - 1 : (int)course->lab_ids->len); i++)
+        check_lab(&audit, argc > 1 ? argv[i + 1] : course->lab_ids->pdata[i]);
+    return audit.faults ? STATUS_BELOW : STATUS_OK;
+}
+
+const Command cmd_verify = {"verify", "[LAB...]",
+                            "Check that manifests are sound, starters score 0 and solutions 100",
+                            run};
