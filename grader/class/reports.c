@@ -1,0 +1,97 @@
+/* Each student's report, in three formats. */
+#include "class/outputs.h"
+
+#include "report/format.h"
+#include "toolkit/places.h"
+#include "util/files.h"
+
+static const struct {
+    const char *format, *ending;
+} kinds[] = {{"html", "html"}, {"text", "txt"}, {"json", "json"}};
+
+static char *shell_word(const char *text)
+{
+    return g_regex_match_simple("^[\\w./+-]+$", text, 0, 0) ? g_strdup(text) : g_shell_quote(text);
+}
+
+static bool used_a_card(const json_t *report)
+{
+    const json_t *trial;
+    size_t i;
+
+    json_array_foreach (json_object_get(report, "cases"), i, trial)
+        if (text_is(trial, "backend", "gpu"))
+            return true;
+    return text_is(json_object_get(report, "speed"), "source", "measured");
+}
+
+/* To be typed in the course's folder. */
+static char *reproducing_command(const Class *class, const Student *student)
+{
+    g_autofree char *path = class_path(class, "sources/%s/%s", student->stem, class->lab->source);
+    g_autofree char *source = shell_word(course_relative(class->course, path));
+    g_autofree char *program = shell_word(course_relative(class->course, place_of_program()));
+
+    return g_strdup_printf("%s grade %s --source %s --seed %s --backend %s", program,
+                           class->lab->id, source, get_text(class->record, "seed"),
+                           used_a_card(student->report) ? "gpu" : "sim");
+}
+
+static json_t *personal_report(const Class *class, const Student *student)
+{
+    json_t *report = report_new(g_ascii_strtoull(get_text(class->record, "seed"), NULL, 10));
+    json_t *lab = json_deep_copy(student->report), *trial;
+    g_autofree char *command = reproducing_command(class, student);
+    size_t i;
+
+    set_text(lab, "student", student->name);
+    set_text(lab, "reproduce", command);
+    json_array_foreach (json_object_get(lab, "cases"), i, trial)
+        if (json_object_get(trial, "rerun"))
+            set_textf(trial, "rerun", "%s%s", command, get_text(trial, "rerun"));
+    json_array_append_new(json_object_get(report, "labs"), lab);
+    return report;
+}
+
+static bool write_one(const Class *class, const Student *student, GError **error)
+{
+    g_autoptr(json_t) report = personal_report(class, student);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        const Format *format = format_find(kinds[i].format, error);
+        g_autofree char *path = class_path(class, "reports/%s.%s", student->stem, kinds[i].ending);
+        g_autoptr(GString) text = g_string_new(NULL);
+
+        if (!format)
+            return false;
+        format->write(text, report, &(FormatStyle){0});
+        if (!file_write(path, text->str, (gssize)text->len, error))
+            return false;
+    }
+    return true;
+}
+
+/* Someone whose files were not graded is told why. */
+static bool write_notice(const Class *class, const Student *student, GError **error)
+{
+    g_autofree char *path = class_path(class, "reports/%s.txt", student->stem);
+    g_autofree char *reasons = join_all(student->review, "\n  ");
+    g_autofree char *text = g_strdup_printf("%s was not graded (%s).\n  %s\n", class->lab->id,
+                                            student->status, reasons);
+
+    return file_write(path, text, -1, error);
+}
+
+bool reports_write(const Class *class, GError **error)
+{
+    g_autofree char *folder = class_path(class, "reports");
+
+    tree_remove(folder);
+    for (guint i = 0; i < class->students->len; i++) {
+        const Student *student = class->students->pdata[i];
+
+        if (!(student->report ? write_one : write_notice)(class, student, error))
+            return false;
+    }
+    return true;
+}

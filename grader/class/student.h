@@ -1,0 +1,65 @@
+/* One row of a class: a student, what they handed in, and what became of it. */
+#pragma once
+
+#include "class/names.h"
+#include "class/uploads.h"
+#include "util/json.h"
+
+/* An upload, as its student sees it. */
+typedef struct {
+    char *path; /* without the download's prefix; valid UTF-8 */
+    const Upload *upload;
+    guint64 order; /* as in EntryName */
+} StudentFile;
+
+/* A row of the overrides file. */
+typedef struct {
+    bool has_score, excused;
+    double score, adjust;
+    GDateTime *due;
+    char *file, *note;
+} Override;
+
+typedef enum { LATE_UNKNOWN, LATE_NO, LATE_YES, LATE_EXTENDED } Late;
+
+typedef struct {
+    char *name; /* printable */
+    char *id;   /* "" when there is none */
+    char *stem; /* the name of their files in the output; unique in the class */
+    System system;
+    GPtrArray *files;   /* of StudentFile */
+    GPtrArray *aliases; /* folded: what else the gradebook calls them */
+    Override override;
+
+    const StudentFile *source, *answers; /* NULL when there is none */
+
+    Late late;
+    const char *late_evidence; /* in words; NULL when there is none */
+    gint64 submitted, due;     /* Unix times; 0 when unknown */
+
+    char *entry;        /* where their source is graded: see batch.h */
+    const char *status; /* docs/instructors.md lists them */
+    json_t *report;     /* a lab of docs/report.md, or NULL */
+    bool has_score;
+    double score;
+    GPtrArray *review; /* sentences that the instructor must read */
+    GPtrArray *notes;  /* and those that only explain */
+} Student;
+
+Student *student_new(const char *name, const char *id, System system);
+void student_free(void *data);
+
+void student_add_file(Student *student, const char *path, const Upload *upload, guint64 order);
+
+/* Each adds a sentence, made printable. */
+void student_review(Student *student, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void student_note(Student *student, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* "Name", or "Name (id)". */
+char *student_label(const Student *student);
+
+/* Joins a list of strings. */
+char *join_all(const GPtrArray *strings, const char *separator);
+
+/* At most two decimals, and no trailing zeros. */
+char *points_text(double points);

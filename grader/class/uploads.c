@@ -1,0 +1,132 @@
+#include "class/uploads.h"
+
+#include "class/names.h"
+#include "class/unpack.h"
+#include "util/error.h"
+#include "util/files.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+enum { MAX_FOLDER_DEPTH = 12 };
+
+static void upload_free(void *data)
+{
+    Upload *upload = data;
+
+    g_clear_pointer(&upload->data, g_bytes_unref);
+    g_free(upload->path);
+    g_free(upload->refusal);
+    g_free(upload->on_disk);
+    g_free(upload);
+}
+
+Upload *upload_add(GPtrArray *uploads, const char *path)
+{
+    Upload *upload = g_new0(Upload, 1);
+
+    upload->path = g_strdup(path);
+    g_ptr_array_add(uploads, upload);
+    return upload;
+}
+
+bool upload_is_wanted(const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+
+    return g_str_has_suffix(lower, ".cu") || g_str_has_suffix(lower, ".cu.txt") ||
+           g_str_has_suffix(lower, ".md");
+}
+
+/* What operating systems, editors and git leave behind. */
+bool upload_is_litter(const char *path)
+{
+    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+
+    for (char **part = parts; *part; part++)
+        if (**part == '.' || g_str_equal(*part, "__MACOSX") || g_str_equal(*part, "Thumbs.db") ||
+            g_str_equal(*part, "desktop.ini"))
+            return true;
+    return false;
+}
+
+static void read_file(Upload *upload, const GStatBuf *status)
+{
+    g_autoptr(GError) error = NULL;
+    char *data = NULL;
+    gsize length = 0;
+
+    if (status->st_size > MAX_UPLOAD_BYTES)
+        upload->refusal = g_strdup_printf("it is over the limit of %d MB", MAX_UPLOAD_BYTES >> 20);
+    else if (g_file_get_contents(upload->on_disk, &data, &length, &error))
+        upload->data = g_bytes_new_take(data, length);
+    else
+        upload->refusal = g_strdup(error->message);
+}
+
+static void read_folder(GPtrArray *uploads, const char *folder, const char *prefix, int depth);
+
+static bool is_our_output(const char *folder)
+{
+    g_autofree char *mark = g_build_filename(folder, CLASS_FILE, NULL);
+    g_autofree char *results = g_build_filename(folder, "results", NULL);
+
+    return g_file_test(mark, G_FILE_TEST_EXISTS) && g_file_test(results, G_FILE_TEST_IS_DIR);
+}
+
+static void read_entry(GPtrArray *uploads, const char *on_disk, const char *path, int depth)
+{
+    GStatBuf status;
+
+    if (upload_is_litter(path) || g_lstat(on_disk, &status) != 0 || is_our_output(on_disk))
+        return;
+    Upload *upload = upload_add(uploads, path);
+    upload->on_disk = g_strdup(on_disk);
+    upload->modified = status.st_mtime;
+    upload->is_folder = S_ISDIR(status.st_mode);
+
+    if (upload->is_folder && access(on_disk, R_OK | X_OK) != 0)
+        upload->refusal = g_strdup_printf("it cannot be read: %s", g_strerror(errno));
+    else if (upload->is_folder && depth < MAX_FOLDER_DEPTH && !g_str_has_suffix(path, "/build"))
+        read_folder(uploads, on_disk, path, depth + 1);
+    else if (!upload->is_folder && !S_ISREG(status.st_mode))
+        upload->refusal = g_strdup("it is a link or a special file, and those are not followed");
+    else if (!upload->is_folder && name_is_archive(path))
+        unpack_submission(uploads, upload);
+    else if (!upload->is_folder && upload_is_wanted(path))
+        read_file(upload, &status);
+}
+
+static void read_folder(GPtrArray *uploads, const char *folder, const char *prefix, int depth)
+{
+    g_autoptr(GPtrArray) entries = folder_list(folder, "*");
+
+    for (guint i = 0; i < entries->len; i++) {
+        g_autofree char *name = g_path_get_basename(entries->pdata[i]);
+        g_autofree char *path = g_build_filename(prefix, name, NULL);
+
+        read_entry(uploads, entries->pdata[i], path, depth);
+    }
+}
+
+static int compare_uploads(const void *a, const void *b)
+{
+    return strcmp((*(Upload *const *)a)->path, (*(Upload *const *)b)->path);
+}
+
+GPtrArray *uploads_read(const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) uploads = g_ptr_array_new_with_free_func(upload_free);
+
+    if (access(path, R_OK) != 0) {
+        fail(error, "cannot read %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        read_folder(uploads, path, "", 0);
+    else if (!unpack_download(uploads, path, error))
+        return NULL;
+    g_ptr_array_sort(uploads, compare_uploads);
+    return g_steal_pointer(&uploads);
+}

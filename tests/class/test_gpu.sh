@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# A confined class on a real card, under each kind of isolation that the machine allows.
+# With KEEP set to a folder, each run's grades and reports are left there.
+. tests/support/lib.sh
+. tests/class/samples.sh
+
+if ! has_gpu; then
+    skip "a class on a GPU" "there is no card"
+    exit
+fi
+
+mkdir "$TMP/in"
+for n in 0 1 2 3; do sample right $n >"$TMP/in/right-$n.cu"; done
+for kind in slow short broken crash fork; do sample $kind >"$TMP/in/$kind.cu"; done
+
+for isolation in bubblewrap user; do
+    if ! { [ $isolation = bubblewrap ] && bwrap --unshare-all --ro-bind / / --proc /proc true; } 2>/dev/null &&
+        ! { [ $isolation = user ] && [ "$(id -u)" = 0 ]; }; then
+        skip "a class on a GPU under $isolation" "it is not to be had here"
+        continue
+    fi
+    out=${KEEP:-$TMP}/$isolation
+    check "$isolation: the class is graded" env CUDALAB_ISOLATION=$isolation \
+        "$CUDALAB" class --lab lab05 --backend gpu --out "$out" "$TMP/in"
+    check "$isolation: every row is right" rows_are_right "$out/grades.csv" 9
+    check "$isolation: the right answers were confined, and timed on the card" \
+        test "$(grep -c "^right.*,measured,$isolation," "$out/grades.csv")" = 4
+done

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# cudalab class --slurm and make queue, against a real Slurm.
+if [ "${1-}" != inside ]; then
+    output=$(tests/class/with_slurm.sh bash "$0" inside 2>&1)
+    status=$?
+    [ $status = 77 ] || { echo "$output" && exit $status; }
+    echo "skip - Slurm (${output//$'\n'/ })"
+    exit
+fi
+. tests/support/lib.sh
+. tests/class/samples.sh
+
+class=("$CUDALAB" class --lab lab05 --backend sim --seed 7 "$TMP/in")
+array=("${class[@]}" --out "$TMP/the array" --slurm --jobs 3)
+mkdir "$TMP/in"
+for kind in right short broken crash; do sample $kind >"$TMP/in/$kind.cu"; done
+"${class[@]}" --out "$TMP/local" >/dev/null 2>&1
+
+# The array is held while one of its tasks is cancelled.
+"${array[@]}" --sbatch --hold >/dev/null 2>"$TMP/log" &
+until grep -q Submitted "$TMP/log" || ! kill -0 $!; do sleep 0.1; done
+job=$(squeue --noheader --format=%F)
+scancel "${job}_1"
+scontrol release "$job"
+wait $!
+check "a run with a failed task says so" test $? = 2
+check "and names the task and its student" \
+    contains "$TMP/the array/review.csv" "crash,,ungraded,\"not graded: Slurm task ${job}_1 failed"
+
+"${array[@]}" --sbatch --hold >/dev/null 2>"$TMP/log" &
+until grep -q Submitted "$TMP/log" || ! kill -0 $!; do sleep 0.1; done
+kill $!
+wait $!
+check "resuming submits only that student" contains "$TMP/log" "3 graded already, 1 to grade"
+"${array[@]}" >/dev/null 2>"$TMP/log" &
+until grep -q Waiting "$TMP/log" || ! kill -0 $!; do sleep 0.1; done
+scontrol release "$(squeue --noheader --format=%F)"
+wait $!
+check "a run collects the array that an interrupted one left" test $? = 0
+check "and submits no other" lacks "$TMP/log" Submitted
+check "the rows are right" rows_are_right "$TMP/the array/grades.csv" 4
+check "and the same as a local run's" diff "$TMP/local/grades.csv" "$TMP/the array/grades.csv"
+
+# A student's job, in a course of its own.
+mkdir -p "$TMP/my course/labs" "$TMP/my course/solutions"
+cp -r course.ini common "$TMP/my course"
+cp -r labs/lab05 "$TMP/my course/labs"
+cp -r solutions/lab05 "$TMP/my course/solutions"
+sample broken >"$TMP/my course/labs/lab05/dot.cu"
+cd "$TMP/my course" || exit
+"$CUDALAB" queue lab05 --queue gpu --wait >"$TMP/log" 2>&1
+check "queue leaves the report in a .log file" contains build/queue/lab05.log "does not compile"
+check "and prints it" contains "$TMP/log" "does not compile"
+check "with nothing in the .err file" cmp build/queue/lab05.err /dev/null
+check "it used that queue, and a GPU" \
+    grep -E '^gpu gres.gpu:1' <(squeue --states=all --noheader --format='%P %b')
+check "an unknown queue is refused" exits 2 "$CUDALAB" queue lab05 --queue nowhere
