@@ -1,0 +1,30 @@
+// about: Uses the textbook's 32 blocks, which leave most of a modern card idle.
+// expect: output=full safety=full method=full speed=none
+// says: 32 blocks
+#include "book.h"
+#include "lab.h"
+
+__global__ void dot(const float *a, const float *b, size_t n, float *result)
+{
+    __shared__ float cache[256];
+    int t = threadIdx.x;
+    float sum = 0;
+
+    for (size_t i = blockIdx.x * 256 + t; i < n; i += gridDim.x * 256)
+        sum += a[i] * b[i];
+    cache[t] = sum;
+    __syncthreads();
+    for (int stride = 128; stride > 0; stride /= 2) {
+        if (t < stride)
+            cache[t] += cache[t + stride];
+        __syncthreads();
+    }
+    if (t == 0)
+        atomicAdd(result, cache[0]);
+}
+
+void dot_device(const float *a, const float *b, size_t n, float *partial, float *result)
+{
+    cudaMemset(result, 0, sizeof(float));
+    dot<<<32, 256>>>(a, b, n, result);
+}

@@ -1,0 +1,23 @@
+# Every solution earns full marks and every starter none, here and on a card.
+. tests/support/lib.sh
+
+# all_score SCORE SOURCE_OF_SPEED ARGUMENTS...
+all_score() {
+    "$CUDALAB" grade "${@:3}" --format json >"$TMP/report.json" &&
+        holds "$TMP/report.json" "all(.labs[]; .status == \"graded\" and .score == $1 and .max_score == 100
+                                      and (.speed.source // \"$2\") == \"$2\") and .labs != []"
+}
+
+for starter in labs/*/harness/starter.cu; do
+    folder=${starter%/harness/*} lab=$(basename "${starter%/harness/*}")
+    check "$lab: the starter is the one that make reset restores" cmp "$starter" "$folder"/*.cu
+    [ -f "$folder/harness/judge.c" ] || continue
+
+    check "$lab: the solution scores 100" all_score 100 modelled "$lab" --from solutions --backend sim
+    check "$lab: the starter scores 0" all_score 0 modelled "$lab" --source "$starter" --backend sim
+    if has_gpu; then
+        check "$lab: the solution scores 100 on a card" all_score 100 measured "$lab" --from solutions --backend gpu
+    else
+        skip "$lab: the solution scores 100 on a card" "no GPU"
+    fi
+done
