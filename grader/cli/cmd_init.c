@@ -36,7 +36,7 @@ static char *make_word(const char *text)
 static bool gather(Bundle *bundle, GError **error)
 {
     static const char *const teaching[] = {
-        "README.md",       "docs",       "solutions", "?handouts", "?tests/answers",
+        "?README.md",      "docs",       "solutions", "?handouts", "?tests/answers",
         "?mk/handouts.mk", "mk/ship.mk", NULL};
     g_autoptr(Course) course = course_open(place_of_course(), error);
 
