@@ -81,11 +81,13 @@ void *call_pinned(Call *call, const char *name)
     return fill(call, index, PLACE_PINNED, memory);
 }
 
-void call_adopt(Call *call, const char *name, void *memory)
+void call_hand_over(Call *call)
 {
     call->student_ran = true;
-    if (!memory)
-        call_fail(call, "the allocation for '%s' returned NULL", name);
+}
+
+void call_adopt(Call *call, const char *name, void *memory)
+{
     fill(call, find_buffer(call, name), PLACE_ADOPTED, memory);
 }
 
@@ -114,7 +116,7 @@ void call_begin(Call *call)
     if (call->request.timed && call_evict_cache)
         call_evict_cache();
     wait_for_devices(call, "starting the GPU");
-    call->student_ran = true;
+    call_hand_over(call);
     if (cudalabSimBegin)
         cudalabSimBegin();
     call->start_ms = now_ms();

@@ -35,8 +35,9 @@ static inline float *host_input(Call *call, const char *buffer, float *(*allocat
                                 const char *allocator)
 {
     size_t n = call_size(call, "n");
-    float *memory = allocate(n);
 
+    call_hand_over(call);
+    float *memory = allocate(n);
     if (!memory)
         call_fail(call, "%s(%zu) returned NULL", allocator, n);
     if (memory_type(memory) == cudaMemoryTypeDevice)

@@ -13,7 +13,8 @@ __global__ void add(const float *a, const float *b, float *c, size_t n)
 
 void vector_add_device(const float *a, const float *b, float *c, size_t n)
 {
-    add < <<n<32 ? 1 : ceil(n / 32), 32>>>(a, b, c, n);
+    int blocks = n < 32 ? 1 : ceil(n / 32);
+    add<<<blocks, 32>>>(a, b, c, n);
 }
 
 void vector_add(const float *a, const float *b, float *c, size_t n)
