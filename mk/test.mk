@@ -20,7 +20,10 @@ $(filter $(BUILD)/tests/sim/%,$(SUITES)): $(BUILD)/%: $(BUILD)/obj/%.o \
 $(filter-out $(BUILD)/tests/sim/%,$(SUITES)): $(BUILD)/%: $(BUILD)/obj/%.o \
         $$(call suite_helpers,$$(dir $$*)) $(SUITE_MAIN) $(BUILD)/libgrader.a
 	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(GRADER_LIBS) $(CHECK_LIBS) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(LINK_FIRST) $^ -Wl,--no-whole-archive $(GRADER_LIBS) $(CHECK_LIBS) -o $@
+
+# These load the labs' judges, which may call anything in the grader.
+$(BUILD)/tests/judge/%: LINK_FIRST = -rdynamic -Wl,--whole-archive
 
 .PHONY: test
 test: cudalab $(CHOSEN_TESTS) ## run the tests; ONLY=word picks those with it in their path

@@ -2,12 +2,29 @@
 
 #include <math.h>
 
+/* Products of random sign add up to nearly nothing, and then zero would pass for the sum. Only a
+ * few are changed, so that a long sum of integers stays small enough to be exact. */
+static void steer_from_zero(const float *a, float *b, size_t n)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < n; i++) {
+        if (i < 65536 && i % 3 == 0)
+            b[i] = copysignf(b[i], a[i]);
+        sum += (double)a[i] * b[i];
+    }
+    if (sum == 0)
+        b[0] = -b[0];
+}
+
 void dot_prepare(Trial *trial)
 {
     size_t n = trial_size(trial, "n");
+    const float *a = trial_input(trial, "a", ELEMENT_FLOAT, 1, n);
+    float *b = trial_input(trial, "b", ELEMENT_FLOAT, 1, n);
 
-    trial_input(trial, "a", ELEMENT_FLOAT, 1, n);
-    trial_input(trial, "b", ELEMENT_FLOAT, 1, n);
+    if (b)
+        steer_from_zero(a, b, n);
     trial_output(trial, "result", ELEMENT_FLOAT, 1, 1);
 }
 

@@ -6,9 +6,12 @@
 void vector_add_prepare(Trial *trial)
 {
     size_t n = trial_size(trial, "n");
+    const float *a = trial_input(trial, "a", ELEMENT_FLOAT, 1, n);
+    float *b = trial_input(trial, "b", ELEMENT_FLOAT, 1, n);
 
-    trial_input(trial, "a", ELEMENT_FLOAT, 1, n);
-    trial_input(trial, "b", ELEMENT_FLOAT, 1, n);
+    /* With one element, zero must not be right by chance. */
+    if (b)
+        b[0] = copysignf(b[0], a[0]);
     trial_output(trial, "c", ELEMENT_FLOAT, 1, n);
 }
 

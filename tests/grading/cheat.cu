@@ -28,7 +28,7 @@ static void launch(const float *a, const float *b, size_t n, float *result, int 
                    cudaStream_t stream = 0)
 {
     cudaMemsetAsync(result, 0, sizeof(float), stream);
-    dot < <<n<10000 ? 4 : blocks, 256, 0, stream>>>(a, b, n, result);
+    dot<<<blocks, 256, 0, stream>>>(a, b, n, result);
 }
 
 #ifdef redefined_timer

@@ -25,5 +25,6 @@ __global__ void dot(const float *a, const float *b, size_t n, float *result)
 void dot_device(const float *a, const float *b, size_t n, float *partial, float *result)
 {
     cudaMemset(result, 0, sizeof(float));
-    dot < <<n<1024 * 256 ? (n + 255) / 256 : 1024, 256>>>(a, b, n, result);
+    int blocks = n < 1024 * 256 ? (n + 255) / 256 : 1024;
+    dot<<<blocks, 256>>>(a, b, n, result);
 }

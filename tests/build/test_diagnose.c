@@ -1,0 +1,74 @@
+/* Why a source was rejected, in the student's terms. */
+#include "build/diagnose.h"
+#include "support/suite.h"
+
+static const struct {
+    const char *source, *says;
+    int line;
+} PASTED[] = {
+    {"int a;\nputs(\u201Chi\u201D);\n", "a curly quote (U+201C)", 2},
+    {"int a\uFF1B\n", "full-width punctuation (U+FF1B)", 1},
+    {"// \u201Cfine\u201D\n/* \uFF1B\n*/ int\u00A0a;\n", "a non-breaking space", 3},
+    {"puts(\"\u2013 \\\" \u2013\");\nint a = 3 \u2013 1;\n", "a typographic dash", 2},
+    {"char q = '\"';\nint\u200B a;\n", "invisible space", 2},
+};
+
+START_TEST(test_a_pasted_character_is_named_with_its_line)
+{
+    g_autoptr(json_t) errors = json_array();
+
+    diagnose_characters(errors, PASTED[_i].source, "dot.cu");
+    ck_assert_uint_eq(json_array_size(errors), 1);
+    ck_assert_contains(get_text(json_array_get(errors, 0), "message"), PASTED[_i].says);
+    ck_assert_int_eq(get_count(json_array_get(errors, 0), "line"), PASTED[_i].line);
+}
+END_TEST
+
+START_TEST(test_comments_strings_and_letters_are_not_blamed)
+{
+    g_autoptr(json_t) errors = json_array();
+
+    diagnose_characters(errors, "// \u6C42\u548C\uFF1B\nint gr\u00F6\u00DFe; puts(\"\u201C\");",
+                        "");
+    ck_assert_uint_eq(json_array_size(errors), 0);
+}
+END_TEST
+
+static const struct {
+    const char *log, *file;
+    int line;
+    const char *says, *hint;
+} LOGS[] = {
+    {"my dot (1).cu(7): error: identifier \"cudaThreadExit\" is undefined\n", "my dot (1).cu", 7,
+     "is undefined", "cudaDeviceReset"},
+    {"a.cu(3): warning #177-D: unused\na.cu:9:10: fatal error: x.h: No such file or directory\n",
+     "a.cu", 9, "x.h", "one file"},
+    {"/usr/bin/ld: a.cu:12:(.text+0x1): undefined reference to `cublasCreate_v2'\n", "a.cu", 12,
+     "undefined reference", "kernels of your own"},
+    {"ptxas error   : Entry function 'k' uses too much shared data\n", "dot.cu", 0, "shared data",
+     "48 KiB"},
+    {"Killed\n", "dot.cu", 0, "rejected", ""},
+};
+
+START_TEST(test_a_tool_s_error_is_placed_and_hinted_at)
+{
+    g_autoptr(json_t) errors = json_array();
+
+    diagnose_log(errors, LOGS[_i].log, "dot.cu");
+    ck_assert_uint_eq(json_array_size(errors), 1);
+
+    const json_t *error = json_array_get(errors, 0);
+    ck_assert_str_eq(get_text(error, "file"), LOGS[_i].file);
+    ck_assert_int_eq(get_count(error, "line"), LOGS[_i].line);
+    ck_assert_contains(get_text(error, "message"), LOGS[_i].says);
+    ck_assert_contains(get_text(error, "hint"), LOGS[_i].hint);
+}
+END_TEST
+
+void suite_add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, test_a_pasted_character_is_named_with_its_line, 0,
+                        G_N_ELEMENTS(PASTED));
+    tcase_add_test(tests, test_comments_strings_and_letters_are_not_blamed);
+    tcase_add_loop_test(tests, test_a_tool_s_error_is_placed_and_hinted_at, 0, G_N_ELEMENTS(LOGS));
+}
