@@ -46,8 +46,8 @@ local PARTS = {
 
 -- The report as the student would see it for their own file, less the lines that it quotes from
 -- this one, which is most of a solution.
-local function graded(lab, source)
-  return (run(lab, source, { "grade", lab.lab, "--backend", "sim", "--source", source })
+local function graded(lab, source, case)
+  return (run(lab, source, { "grade", lab.lab, "--backend", "sim", "--source", source, case and "--case", case })
     :gsub("\n +%d+ | [^\n]*", "")
     :gsub("(Run this case alone: )[^\n]* (%S+)\n", "%1make grade LAB=" .. lab.lab .. " CASE=%2\n")
     :gsub("To grade this again:[^\n]*\n", "")
@@ -68,7 +68,7 @@ local function excerpt(report, part, source)
   local start = PARTS[part] or course.fail("a report has no part called '%s'", part)
   for paragraph in (report .. "\n"):gmatch("(.-)\n\n") do
     if paragraph:find(start) then
-      return paragraph
+      return (paragraph:gsub("\n  Run this case alone: [^\n]*", ""))
     end
   end
   course.fail("the report on %s shows no %s:\n%s", source, part, report)
@@ -79,7 +79,7 @@ function outputs.report(lab, options)
   local name = options.of or "starter"
   local source = name == "starter" and starter_path(lab) or name == "solution" and lab.solution
     or name:find("/") and name or ("tests/answers/%s/%s.cu"):format(lab.lab, name)
-  local report, parts = graded(lab, source), {}
+  local report, parts = graded(lab, source, options.case), {}
   for part in (options.show or ""):gmatch("[^, ]+") do
     table.insert(parts, excerpt(report, part, source))
   end
