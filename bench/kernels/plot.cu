@@ -22,14 +22,13 @@ static void mark(FILE *svg, const char *name, double rate, double scale, int bot
 static void bar(FILE *svg, const char *name, double rate, double scale, int y)
 {
     double length = rate * scale;
-    bool roomy = length > SPAN / 4;
+    bool roomy = length > 2 * BAR; /* for its figure to stand inside */
 
     label(svg, 16, y + 15, "start", "#222");
     fprintf(svg, "%s</text>\n", name);
     fprintf(svg, "<rect x='%d' y='%d' width='%.1f' height='%d' fill='#1f5f99'/>\n", LEFT, y, length,
             BAR);
-    label(svg, LEFT + length + (roomy ? -18 : 6), y + 15, roomy ? "end" : "start",
-          roomy ? "#fff" : "#222");
+    label(svg, LEFT + 6 + (roomy ? 0 : length), y + 15, "start", roomy ? "#fff" : "#222");
     fprintf(svg, "%.1f</text>\n", rate / 1000);
 }
 
