@@ -151,9 +151,8 @@ static int conclude(const Request *request, const json_t *report, GError **error
         put_advice(advice, json_object_get(report, "advice"));
     fputs(advice->str, stderr);
     /* In place, since it may be /dev/stdout. */
-    if (text &&
-        !g_file_set_contents_full(request->report, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error))
-        return STATUS_CANNOT;
+    if (text && json_dump_file(report, request->report, JSON_INDENT(2) | JSON_REAL_PRECISION(12)))
+        return fail(error, "cannot write %s", request->report), STATUS_CANNOT;
     return status;
 }
 

@@ -206,17 +206,23 @@ const Touched *footprint_find(const Footprint *footprint, const Allocation *allo
 
 size_t touched_bytes(const Touched *touched, TouchKind kind)
 {
+    return touched_bytes_within(touched, kind, 0, SIZE_MAX);
+}
+
+size_t touched_bytes_within(const Touched *touched, TouchKind kind, size_t start, size_t end)
+{
     Spans plain = touched->spans[kind], atomic = touched->spans[TOUCH_ATOMIC];
-    size_t bytes = 0, counted_to = 0;
+    size_t bytes = 0, counted_to = start;
 
     for (size_t p = 0, a = 0; p < plain.count || a < atomic.count;) {
         bool plain_first =
             a == atomic.count || (p < plain.count && plain.at[p].start < atomic.at[a].start);
         const Span *span = plain_first ? &plain.at[p++] : &atomic.at[a++];
+        size_t from = MAX(span->start, counted_to), to = MIN(span->end, end);
 
-        if (span->end > counted_to) {
-            bytes += span->end - MAX(span->start, counted_to);
-            counted_to = span->end;
+        if (to > from) {
+            bytes += to - from;
+            counted_to = to;
         }
     }
     return bytes;

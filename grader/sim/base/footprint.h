@@ -42,6 +42,7 @@ const Touched *footprint_find(const Footprint *footprint, const Allocation *allo
 
 /* The distinct bytes read, or written. An atomic does both. */
 size_t touched_bytes(const Touched *touched, TouchKind kind);
+size_t touched_bytes_within(const Touched *touched, TouchKind kind, size_t start, size_t end);
 
 /* The first span that shares a byte with [start, end), or NULL. */
 const Span *spans_overlap(Spans spans, size_t start, size_t end);

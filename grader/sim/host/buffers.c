@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <gelf.h>
-#include <glib.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 
@@ -50,6 +49,39 @@ const char *buffers_name(uint64_t address)
     const Buffer *label = find_buffer(labels, address);
 
     return label ? label->name : NULL;
+}
+
+static void add_part(GArray *parts, Part part)
+{
+    if (part.read_bytes || part.written_bytes)
+        g_array_append_val(parts, part);
+}
+
+GArray *buffers_parts(const Touched *touched)
+{
+    const Allocation *allocation = touched->allocation;
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(Part));
+    Part rest = {allocation->name, allocation->size, touched_bytes(touched, TOUCH_READ),
+                 touched_bytes(touched, TOUCH_WRITE)};
+
+    for (guint i = 0; labels && i < labels->len; i++) {
+        const Buffer *label = &g_array_index(labels, Buffer, i);
+        uint64_t base = allocation->address, start = MAX(label->start, base);
+        uint64_t end = MIN(label->start + label->size, base + allocation->size);
+
+        if (start >= end)
+            continue;
+
+        Part part = {label->name, end - start,
+                     touched_bytes_within(touched, TOUCH_READ, start - base, end - base),
+                     touched_bytes_within(touched, TOUCH_WRITE, start - base, end - base)};
+
+        add_part(parts, part);
+        rest = (Part){NULL, rest.bytes - part.bytes, rest.read_bytes - part.read_bytes,
+                      rest.written_bytes - part.written_bytes};
+    }
+    add_part(parts, rest);
+    return parts;
 }
 
 /* Heap blocks are kept in a cache with no lock: one that is pushed out is merely not checked.

@@ -1,15 +1,24 @@
 /* What can be known of the program's ordinary memory: where a buffer ends, and its name. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "sim/base/footprint.h"
+
+#include <glib.h>
 
 /* A NULL name takes the label away. The name must outlive the label. */
 void buffers_label(uint64_t start, size_t size, const char *name);
 
 /* The label of the buffer that holds the address, or NULL. */
 const char *buffers_name(uint64_t address);
+
+typedef struct {
+    const char *label; /* or NULL */
+    size_t bytes, read_bytes, written_bytes;
+} Part;
+
+/* The use of an allocation, as a Part for each labelled buffer in it and one for the rest. Parts
+ * that were not used are left out. */
+GArray *buffers_parts(const Touched *touched);
 
 /* Told of what malloc hands out and free takes back. Any thread may call these at any time. */
 void buffers_allocated(uintptr_t start, size_t size);

@@ -223,26 +223,30 @@ void watch_check(Watch *watch, uint64_t address, size_t size, bool write)
     }
 }
 
+static void check_return(const Host *host, const Effect *effect, const Touched *touched)
+{
+    g_autoptr(GArray) parts = buffers_parts(touched);
+    g_autofree char *work = effect_describe(effect);
+
+    for (guint i = 0; i < parts->len; i++) {
+        Part part = g_array_index(parts, Part, i);
+
+        if (part.label && part.written_bytes && !touched->allocation->variable)
+            findings_add(host->findings, FINDING_MISSING_SYNC, effect->site, WAIT_HINT,
+                         "the function returned while the GPU may still be writing '%s'\n"
+                         "%s writes it, and nothing has waited for that",
+                         part.label, work);
+    }
+}
+
 void watch_check_return(Watch *watch)
 {
     for (const GList *link = watch->effects.head; link; link = link->next) {
         const Effect *effect = link->data;
 
-        for (size_t i = 0; i < footprint_count(effect->footprint); i++) {
-            const Touched *touched = footprint_at(effect->footprint, i);
-            const char *name = buffers_name(touched->allocation->address);
-
-            if (!name || !allocation_on_host(touched->allocation) ||
-                !touched_bytes(touched, TOUCH_WRITE))
-                continue;
-
-            g_autofree char *work = effect_describe(effect);
-
-            findings_add(watch->host->findings, FINDING_MISSING_SYNC, effect->site, WAIT_HINT,
-                         "the function returned while the GPU may still be writing '%s'\n"
-                         "%s writes it, and nothing has waited for that",
-                         name, work);
-        }
+        for (size_t i = 0; i < footprint_count(effect->footprint); i++)
+            if (allocation_on_host(footprint_at(effect->footprint, i)->allocation))
+                check_return(watch->host, effect, footprint_at(effect->footprint, i));
     }
 }
 

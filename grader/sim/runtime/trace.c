@@ -4,7 +4,7 @@
 
 #include "sim/host/buffers.h"
 
-enum { MOST_LISTED = 4096 };
+enum { MOST_LISTED = 4096, MOST_TOUCHED = 1024 };
 
 struct Trace {
     const Record *record;
@@ -137,20 +137,38 @@ void trace_traffic(Trace *trace, const Work *work, Traffic traffic)
     list(trace, key, line);
 }
 
-static json_t *touched_list(const Footprint *footprint)
+/* The entry for that part of the allocation, which is made if need be. */
+static json_t *touched_entry(json_t *all, const Allocation *allocation, Part part)
 {
-    json_t *all = json_array();
+    size_t i;
+    json_t *entry;
 
-    for (size_t i = 0; footprint && i < footprint_count(footprint); i++) {
+    json_array_foreach (all, i, entry)
+        if (json_integer_value(json_object_get(entry, "id")) == allocation->id &&
+            g_strcmp0(json_string_value(json_object_get(entry, "label")), part.label) == 0)
+            return entry;
+    entry = json_pack("{sI ss so* sI si si}", "id", (json_int_t)allocation->id, "memory",
+                      memory_name(allocation), "label", record_text(part.label), "bytes",
+                      (json_int_t)part.bytes, "read_bytes", 0, "written_bytes", 0);
+    json_array_append_new(all, entry);
+    return entry;
+}
+
+static json_t *add_touched(json_t *all, const Footprint *footprint)
+{
+    size_t count = footprint ? footprint_count(footprint) : 0;
+
+    for (size_t i = 0; i < count && json_array_size(all) < MOST_TOUCHED; i++) {
         const Touched *touched = footprint_at(footprint, i);
-        const Allocation *allocation = touched->allocation;
+        g_autoptr(GArray) parts = buffers_parts(touched);
 
-        json_array_append_new(
-            all, json_pack("{sI ss so* sI sI}", "id", (json_int_t)allocation->id, "memory",
-                           memory_name(allocation), "label",
-                           record_text(allocation->name ?: buffers_name(allocation->address)),
-                           "read_bytes", (json_int_t)touched_bytes(touched, TOUCH_READ),
-                           "written_bytes", (json_int_t)touched_bytes(touched, TOUCH_WRITE)));
+        for (guint p = 0; p < parts->len; p++) {
+            Part part = g_array_index(parts, Part, p);
+            json_t *entry = touched_entry(all, touched->allocation, part);
+
+            add_number(entry, "read_bytes", (double)part.read_bytes);
+            add_number(entry, "written_bytes", (double)part.written_bytes);
+        }
     }
     return all;
 }
@@ -171,6 +189,7 @@ void trace_launch(Trace *trace, const Work *work, const Launch *launch, const Es
 
     if (line) {
         add_counters(json_object_get(line, "counters"), estimate->counters);
+        add_touched(json_object_get(line, "touched"), work->effect.footprint);
         return;
     }
     line = operation_line("launch", work);
@@ -178,8 +197,8 @@ void trace_launch(Trace *trace, const Work *work, const Launch *launch, const Es
         line, json_pack("{so so so ss* so sO* sO* sO*}", "kernel", record_text(work->effect.kernel),
                         "grid", dimensions(launch->grid), "block", dimensions(launch->block),
                         "library", estimate->result.library, "touched",
-                        touched_list(work->effect.footprint), "counters", estimate->counters,
-                        "lines", estimate->lines, "warp", estimate->warp));
+                        add_touched(json_array(), work->effect.footprint), "counters",
+                        estimate->counters, "lines", estimate->lines, "warp", estimate->warp));
     list(trace, key, line);
 }
 

@@ -120,7 +120,7 @@ static void move_bytes(Sim *sim, Work *work)
 
 static const char *label_of(const Allocation *allocation, Place place)
 {
-    return allocation && allocation->name ? allocation->name : buffers_name(place.address);
+    return buffers_name(place.address) ?: allocation ? allocation->name : NULL;
 }
 
 static void run_copy(Sim *sim, Work *work)

@@ -76,6 +76,11 @@ static void run(const std::string &what)
         memcpy(out, in, n * sizeof(float));
     } else if (what == "no-wait") {
         cudaMemsetAsync(out, 0, n * sizeof(float));
+    } else if (what == "carved") {
+        cudalabSimLabel(in + 16, 40, "a", 0);
+        cudalabSimLabel(in + 32, 80, "b", 0);
+        copy<<<1, 40>>>(in, out, 40);
+        cudaDeviceSynchronize();
     } else if (what == "many") {
         for (int i = 0; i < 5000; i++)
             copy<<<1, 1>>>(in, out, 1);

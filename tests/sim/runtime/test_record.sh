@@ -48,7 +48,12 @@ recorded "returning before an output is complete" 'only("finding") | map(.kind) 
 
 simulate driven many 1
 recorded "many launches are folded" 'only("launch") | length == 4097
-    and (map(.count // 1) | add) == 5000 and (map(.counters.global_stores) | add) == 5000'
+    and (map(.count // 1) | add) == 5000 and (map(.counters.global_stores) | add) == 5000
+    and (map(.touched[].written_bytes) | add) == 20000'
+
+simulate driven carved 1000
+recorded "buffers carved from one allocation" 'only("launch")[0].touched | map([.label, .bytes, .read_bytes])
+    == [["a", 40, 40], ["b", 80, 32], [null, 3880, 88], ["out", 4000, 0]]'
 
 export CUDALAB_SIM_DEVICES=h100,h100
 simulate driven two-devices 4000000
