@@ -14,7 +14,7 @@ check "setup.sh builds and verifies the autograder" builds
 # submit FROM AS [FROM AS]...
 submit() {
     rm -rf "$HOME_FOLDER"/{submission,results} && mkdir "$HOME_FOLDER"/{submission,results}
-    while [ $# != 0 ]; do install -D -m 644 "$1" "$HOME_FOLDER/submission/$2" && shift 2; done
+    while [ $# != 0 ]; do install -D -m 644 "$1" "$HOME_FOLDER/submission/$2" && shift 2 || return; done
     (cd "$HOME_FOLDER" && ./run_autograder)
 }
 RIGHT=solutions/lab05/dot.cu STARTER=labs/lab05/harness/starter.cu
@@ -39,7 +39,7 @@ includes_solution() {
 check "including the solution does not build" includes_solution
 
 says() { submit "${@:2}" && holds "$RESULTS" ".score == 0 and (.output | contains(\"$1\"))"; }
-check "a submission with no CUDA file is told so" says 'There is no dot.cu' README.md notes.md
+check "a submission with no CUDA file is told so" says 'There is no dot.cu' LICENSE notes.md
 check "two candidates are not guessed between" says 'Upload just one' $RIGHT a.cu $STARTER b.cu
 
 broken() { ! NVCC=/no/nvcc submit $RIGHT dot.cu && holds "$RESULTS" '.output | contains("its fault and not yours")'; }
