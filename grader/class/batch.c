@@ -14,6 +14,8 @@ Batch batch_of(const Class *class)
 
         json_array_append_new(hidden, json_text(absolute));
     }
+    json_array_append_new(hidden, json_text(get_text(class->record, "gradebook")));
+    json_array_append_new(hidden, json_text(get_text(class->record, "overrides")));
     return (Batch){class->course, class->lab,
                    json_pack("{s:o, s:s, s:s, s:s, s:b, s:o, s:[]}", "root",
                              json_text(class->course->root), "lab", class->lab->id, "seed",
@@ -64,6 +66,7 @@ static Backend backend_of(const Batch *batch)
 static json_t *grade(const Batch *batch, const char *source, Backend backend, GError **error)
 {
     const json_t *folders = json_object_get(batch->plan, "hidden");
+    g_autofree char *solution = lab_solution_path(batch->course, batch->lab);
     g_autofree const char **hidden = g_new0(const char *, json_array_size(folders) + 1);
 
     for (size_t i = 0; i < json_array_size(folders); i++)
@@ -76,7 +79,8 @@ static json_t *grade(const Batch *batch, const char *source, Backend backend, GE
                                   .backend = backend,
                                   .seed = g_ascii_strtoull(get_text(batch->plan, "seed"), NULL, 10),
                                   .isolation = isolation_best(),
-                                  .hidden = hidden};
+                                  .hidden = hidden,
+                                  .keep_build = g_str_equal(source, solution)};
     return grade_lab(batch->course, batch->lab, &options, error);
 }
 
@@ -109,13 +113,38 @@ bool batch_rehearse(const Batch *batch, bool on_login_node, GError **error)
                 course_relative(batch->course, solution), get_text(batch->plan, "seed"));
 }
 
+/* How many processes the kernel has killed for want of memory, in a cgroup or in the machine. */
+static guint64 memory_kills(void)
+{
+    static const char key[] = "\noom_kill ";
+    g_autofree char *counters = NULL;
+    const char *line =
+        g_file_get_contents("/proc/vmstat", &counters, NULL, NULL) ? strstr(counters, key) : NULL;
+
+    return line ? g_ascii_strtoull(line + strlen(key), NULL, 10) : 0;
+}
+
+/* A compiler or a program that the kernel killed looks like a student's failure, and is not. */
+static json_t *grade_undisturbed(const Batch *batch, const char *source, GError **error)
+{
+    for (int attempt = 0; attempt < 2; attempt++) {
+        guint64 kills = memory_kills();
+        g_autoptr(json_t) report = grade(batch, source, backend_of(batch), error);
+
+        if (!report || is_right(report) || memory_kills() == kills)
+            return g_steal_pointer(&report);
+    }
+    fail(error, "the machine ran out of memory: give fewer --jobs, or Slurm a larger --mem");
+    return NULL;
+}
+
 bool batch_grade(const Batch *batch, size_t index)
 {
     const char *entry = batch_entry(batch, index);
     g_autofree char *source = g_strconcat(entry, ".cu", NULL);
     g_autofree char *path = g_strconcat(entry, ".json", NULL);
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) report = grade(batch, source, backend_of(batch), &error);
+    g_autoptr(json_t) report = grade_undisturbed(batch, source, &error);
     g_autofree char *text = report ? json_dumps(report, JSON_COMPACT) : NULL;
 
     if (text && file_write(path, text, -1, &error))

@@ -116,7 +116,7 @@ static void compare_with_solution(Class *class, const char *path, GBytes *starte
             student->source ? copy_of(student->source->upload->data, reference, starter) : COPY_NOT;
 
         if (copy != COPY_NOT)
-            student_review(student, verdicts[copy], course_relative(class->course, path));
+            student_query(student, verdicts[copy], course_relative(class->course, path));
     }
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     GPtrArray *aliases; /* folded: the name either way round, login, e-mail address and so on */
     char *group;        /* folded; "" when there is none */
     Late late;
+    bool is_draft;
     Student *student; /* whose score goes here; set by gradebook_match */
 } Enrolment;
 

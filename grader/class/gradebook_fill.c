@@ -21,10 +21,15 @@ static bool moodle_names_agree(const Enrolment *enrolment, const Student *studen
            strstr(enrolled, student->id) || !g_utf8_validate(enrolment->name, -1, NULL);
 }
 
+static bool both_have_ids(const Gradebook *book, const Enrolment *enrolment, const Student *student)
+{
+    return student->system == book->system && *student->id && *enrolment->id;
+}
+
 static bool is_row_of(const Gradebook *book, const Enrolment *enrolment, const Student *student,
                       const char *folded)
 {
-    if (student->system != book->system || !*student->id || !*enrolment->id)
+    if (!both_have_ids(book, enrolment, student))
         return has_alias(enrolment, folded);
     return g_str_equal(student->id, enrolment->id) &&
            (!book->may_have_groups || moodle_names_agree(enrolment, student, folded));
@@ -60,33 +65,58 @@ static void enrol(Enrolment *enrolment, Student *student)
     enrolment->student = student;
     for (guint i = 0; i < enrolment->aliases->len; i++)
         g_ptr_array_add(student->aliases, g_strdup(enrolment->aliases->pdata[i]));
+    if (enrolment->is_draft && student->system == SYSTEM_MOODLE)
+        student_review(student, "Moodle has their work as a draft that was never submitted");
     if (enrolment->late != LATE_UNKNOWN && student->late != LATE_YES) {
         student->late = enrolment->late;
         student->late_evidence = "Moodle";
     }
 }
 
-void gradebook_match(Gradebook *book, Class *class)
+/* Canvas names a group's files for the group, and gives the id of just one member. */
+static bool is_canvas_group(const Enrolment *enrolment, const Student *student)
 {
-    g_autoptr(GHashTable) disputed = g_hash_table_new(NULL, NULL);
+    g_autofree char *folded = name_fold(student->name);
 
-    for (guint i = 0; i < class->students->len; i++) {
-        Student *student = class->students->pdata[i];
-        g_autoptr(GPtrArray) rows = rows_of(book, student);
+    return student->system == SYSTEM_CANVAS && *folded && !has_alias(enrolment, folded) &&
+           g_utf8_validate(enrolment->name, -1, NULL);
+}
 
-        for (guint k = 0; k < rows->len; k++) {
-            Enrolment *enrolment = rows->pdata[k];
+/* Returns whether their work may also be, or really be, that of someone who seems to have none. */
+static bool place(const Gradebook *book, Student *student, GHashTable *disputed)
+{
+    g_autoptr(GPtrArray) rows = rows_of(book, student);
 
-            if (!enrolment->student) {
-                enrol(enrolment, student);
-                continue;
-            }
+    for (guint k = 0; k < rows->len; k++) {
+        Enrolment *enrolment = rows->pdata[k];
+
+        if (enrolment->student) {
             g_hash_table_add(disputed, enrolment);
             student_review(student,
                            "%s fits the same row of the gradebook, which is left as it was",
                            enrolment->student->name);
+            continue;
+        }
+        enrol(enrolment, student);
+        if (is_canvas_group(enrolment, student)) {
+            student_review(student,
+                           "the gradebook calls them %s: if this is a group, only that "
+                           "member's row is filled in",
+                           enrolment->name);
+            return true;
         }
     }
+    return rows->len == 0 &&
+           (book->may_have_groups || !both_have_ids(book, book->enrolments->pdata[0], student));
+}
+
+void gradebook_match(Gradebook *book, Class *class)
+{
+    g_autoptr(GHashTable) disputed = g_hash_table_new(NULL, NULL);
+    bool loose_work = false;
+
+    for (guint i = 0; i < class->students->len; i++)
+        loose_work |= place(book, class->students->pdata[i], disputed);
     for (guint i = 0; i < book->enrolments->len; i++) {
         Enrolment *enrolment = book->enrolments->pdata[i];
 
@@ -95,6 +125,7 @@ void gradebook_match(Gradebook *book, Class *class)
         } else if (!enrolment->student) {
             Student *absent = student_new(enrolment->name, enrolment->id, book->system);
 
+            absent->maybe_unmatched = loose_work;
             g_ptr_array_add(class->students, absent);
             enrol(enrolment, absent);
         }
@@ -147,8 +178,7 @@ bool gradebook_fill(Gradebook *book, Class *class, GError **error)
     g_autoptr(GString) out = g_string_new(table->has_bom ? "\xEF\xBB\xBF" : "");
     g_autofree char *path = class_path(class, "gradebook-filled.csv");
 
-    /* Canvas takes semicolons to mean that numbers have decimal commas. Moodle takes only commas.
-     */
+    /* Canvas takes commas or semicolons, with either kind of decimal; Moodle, only commas. */
     char separator = book->system == SYSTEM_CANVAS && table->separator == ';' ? ';' : ',';
 
     if (book->possible == 0)

@@ -58,7 +58,8 @@ static bool is_worksheet(const Gradebook *book)
 /* Canvas writes "Title (id)", and Moodle "Assignment: Title (Real)". */
 static bool is_assignment(const char *heading)
 {
-    return matches("\\(\\d+\\)$|^Assignment:", heading);
+    return matches("\\(\\d+\\)$|^Assignment:.*(?<!\\(Percentage\\)|\\(Letter\\)|\\(Feedback\\))$",
+                   heading);
 }
 
 /* "Lab 5" names "Lab 5 (1234)" too. */
@@ -172,6 +173,9 @@ static void add_aliases(Enrolment *enrolment, const Table *table)
     add_alias(enrolment, enrolment->name, "");
     add_alias(enrolment, split ? split : "", before);
     add_alias(enrolment, enrolment->id, "");
+    if (*cell_under(table, enrolment->row, "Last name"))
+        add_alias(enrolment, cell_under(table, enrolment->row, "Last name"),
+                  cell_under(table, enrolment->row, "First name"));
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++) {
         const char *cell = cell_under(table, enrolment->row, headings[i]);
         g_autofree char *mailbox = g_strndup(cell, strcspn(cell, "@"));
@@ -203,13 +207,15 @@ static void enrolment_free(void *data)
 static void add_enrolment(Gradebook *book, guint row, const char *id)
 {
     Enrolment *enrolment = g_new(Enrolment, 1);
+    const char *status = cell_under(book->table, row, "Status");
 
     *enrolment = (Enrolment){.row = row,
                              .name = name_in(book, row),
                              .id = g_strdup(id),
                              .aliases = g_ptr_array_new_with_free_func(g_free),
                              .group = name_fold(cell_under(book->table, row, "Group")),
-                             .late = late_in(cell_under(book->table, row, "Status"))};
+                             .late = late_in(status),
+                             .is_draft = matches("^Draft", status)};
     add_aliases(enrolment, book->table);
     g_ptr_array_add(book->enrolments, enrolment);
 }
@@ -230,7 +236,7 @@ static bool read_canvas_row(Gradebook *book, guint row, GError **error)
                           "the ID '%s' is not a whole number: a spreadsheet may have changed it. "
                           "Export the gradebook again",
                           id);
-    if (*id && !g_str_equal(name, "Student, Test"))
+    if (*id && !g_str_equal(name, "Student, Test") && !g_str_equal(name, "Test Student"))
         add_enrolment(book, row, id);
     return true;
 }

@@ -12,9 +12,10 @@
 #include <unistd.h>
 
 /* We rewrite and prune these, so they must not be someone else's. */
-static const char *const outputs[] = {"grades.csv",   "review.csv", "changes.csv", "summary.html",
-                                      "answers.html", "answers",    "reports",     "results",
-                                      "slurm",        "sources",    "starter"};
+static const char *const outputs[] = {"grades.csv",   "review.csv",   "changes.csv",
+                                      "summary.html", "answers.html", "answers",
+                                      "reports",      "results",      "slurm",
+                                      "sources",      "starter",      "gradebook-filled.csv"};
 
 static bool check_unused(const Class *class, GError **error)
 {

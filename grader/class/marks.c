@@ -2,16 +2,16 @@
 
 #include "class/lateness.h"
 
-static bool is_preview(const json_t *report)
+bool report_is_preview(const json_t *report)
 {
     bool earns_points = json_object_get(json_object_get(report, "parts"), "speed");
 
     return earns_points && get_flag(json_object_get(report, "speed"), "preview");
 }
 
-bool report_is_final(const json_t *report)
+static bool report_is_final(const json_t *report)
 {
-    return !text_is(report, "status", "incomplete") && !is_preview(report);
+    return !text_is(report, "status", "incomplete") && !report_is_preview(report);
 }
 
 static void take_report(Student *student)
@@ -22,12 +22,11 @@ static void take_report(Student *student)
     student->has_score = report_is_final(report);
     student->score = get_number(report, "score");
     if (text_is(report, "status", "incomplete")) {
-        student_review(student, "the grader could not finish: %s", get_text(report, "reason"));
-    } else if (is_preview(report)) {
+        student_query(student, "the grader could not finish: %s", get_text(report, "reason"));
+    } else if (report_is_preview(report)) {
         student->status = "preview";
-        student_review(student,
-                       "would score %g, but on a %s speed, which course.ini does not count",
-                       student->score, get_text(json_object_get(report, "speed"), "source"));
+        student_query(student, "would score %g, but on a %s speed, which course.ini does not count",
+                      student->score, get_text(json_object_get(report, "speed"), "source"));
     }
 }
 
@@ -47,7 +46,7 @@ static void apply_override(Student *student)
 {
     const Override *override = &student->override;
 
-    if (override->has_score || override->excused) {
+    if (student_is_marked_by_hand(student)) {
         student_note(student, "set in the overrides; it was %s", student->status);
         student->status = override->excused ? "excused" : "manual";
         student->has_score = override->has_score;
@@ -63,15 +62,21 @@ static void apply_override(Student *student)
         student_note(student, "%s", override->note);
 }
 
+static void give_zero(Student *student)
+{
+    student->has_score = !student->maybe_unmatched;
+    if (student->maybe_unmatched)
+        student_query(student, "not given 0, since work that fits no row of the gradebook, or a "
+                               "group's, may be theirs");
+}
+
 static void settle(const json_t *settings, Student *student)
 {
-    bool by_hand = student->override.has_score || student->override.excused;
-
-    if (student->report && !(by_hand && !report_is_final(student->report)))
+    if (student->report)
         take_report(student);
-    if (text_is(settings, "missing", "zero") && student->files->len == 0)
-        student->has_score = true;
-    if (!by_hand)
+    else if (text_is(settings, "missing", "zero") && student->files->len == 0)
+        give_zero(student);
+    if (!student_is_marked_by_hand(student))
         apply_late_penalty(student, get_number(settings, "late_penalty"));
     apply_override(student);
 }

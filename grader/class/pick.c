@@ -152,8 +152,8 @@ static const StudentFile *chosen_by_override(Student *student)
             return file;
     }
     student->status = "ambiguous";
-    student_review(student, "the overrides name %s, which is not among their sources",
-                   student->override.file);
+    student_query(student, "the overrides name %s, which is not among their sources",
+                  student->override.file);
     return NULL;
 }
 
@@ -169,11 +169,11 @@ static const StudentFile *choose_source(const Class *class, Student *student, GB
     g_autofree char *list = list_paths(files);
     const StudentFile *last = last_uploaded(class, files, source_fit);
     if (last) {
-        student_review(student, "handed in %s; graded %s, the last uploaded", list, last->path);
+        student_query(student, "handed in %s; graded %s, the last uploaded", list, last->path);
     } else {
         student->status = "ambiguous";
-        student_review(student, "any of these may be the answer: %s. Name one in the overrides",
-                       list);
+        student_query(student, "any of these may be the answer: %s. Name one in the overrides",
+                      list);
     }
     return last;
 }
@@ -189,7 +189,7 @@ static bool review_refusals(const Class *class, Student *student, const StudentF
                        (name_is_archive(file->path) && !is_elsewhere(class, file->path));
 
         if (file->upload->refusal && matters) {
-            student_review(student, "%s was refused: %s", file->path, file->upload->refusal);
+            student_query(student, "%s was refused: %s", file->path, file->upload->refusal);
             any = true;
         }
     }
@@ -211,7 +211,7 @@ static void pick_source(const Class *class, Student *student, GBytes *starter)
         student->status = "refused";
     } else if (student->files->len > 0) {
         g_autofree char *list = list_paths(student->files);
-        student_review(student, "there is no %s among: %s", class->lab->source, list);
+        student_query(student, "there is no %s among: %s", class->lab->source, list);
     } else {
         student_note(student, "nothing was handed in");
     }

@@ -37,13 +37,32 @@ static char *reproducing_command(const Class *class, const Student *student)
                            used_a_card(student->report) ? "gpu" : "sim");
 }
 
+/* NULL unless the score that stands is not the grader's. */
+static char *change_of_score(const Class *class, const Student *student)
+{
+    g_autofree char *score = points_text(student->score);
+
+    if (student->override.excused)
+        return g_strdup("you are excused from this lab");
+    if (!student->has_score ||
+        (student->report && student->score == get_number(student->report, "score")))
+        return NULL;
+    return g_strdup_printf("your recorded score is %s of %g, %s", score, class_max_score(class),
+                           student->override.has_score ? "as set by your instructor"
+                           : student->report ? "after lateness or your instructor's adjustment"
+                                             : "since nothing was handed in");
+}
+
 static json_t *personal_report(const Class *class, const Student *student)
 {
     json_t *report = report_new(g_ascii_strtoull(get_text(class->record, "seed"), NULL, 10));
     json_t *lab = json_deep_copy(student->report), *trial;
     g_autofree char *command = reproducing_command(class, student);
+    g_autofree char *change = change_of_score(class, student);
     size_t i;
 
+    if (change)
+        json_array_insert_new(json_object_get(lab, "notes"), 0, json_text(change));
     set_text(lab, "student", student->name);
     set_text(lab, "reproduce", command);
     json_array_foreach (json_object_get(lab, "cases"), i, trial)
@@ -75,9 +94,10 @@ static bool write_one(const Class *class, const Student *student, GError **error
 static bool write_notice(const Class *class, const Student *student, GError **error)
 {
     g_autofree char *path = class_path(class, "reports/%s.txt", student->stem);
+    g_autofree char *change = change_of_score(class, student);
     g_autofree char *reasons = join_all(student->review, "\n  ");
     g_autofree char *text = g_strdup_printf("%s was not graded (%s).\n  %s\n", class->lab->id,
-                                            student->status, reasons);
+                                            student->status, change ? change : reasons);
 
     return file_write(path, text, -1, error);
 }

@@ -124,6 +124,25 @@ static void take_upload(Class *class, Top *top, const Upload *upload, const char
         student_add_file(student, *own ? own : text, upload, top->name.order);
 }
 
+/* A checkout, or a lab file and little else: a shell's * gives these in place of their folder. */
+static bool is_one_students_work(const Lab *lab, const GPtrArray *uploads)
+{
+    g_autofree char *in_checkout = g_build_filename("labs", lab->id, lab->source, NULL);
+    bool has_lab_file = false, has_others = false;
+
+    for (guint i = 0; i < uploads->len; i++) {
+        const char *path = ((const Upload *)uploads->pdata[i])->path;
+
+        if (g_str_equal(path, in_checkout))
+            return true;
+        if (g_ascii_strcasecmp(path, lab->source) == 0)
+            has_lab_file = true;
+        else
+            has_others |= upload_is_wanted(path) && !g_str_has_suffix(path, ".md");
+    }
+    return has_lab_file && !has_others;
+}
+
 bool roll_read(Class *class, const char *submissions, GError **error)
 {
     GPtrArray *uploads = uploads_read(submissions, error);
@@ -134,6 +153,9 @@ bool roll_read(Class *class, const char *submissions, GError **error)
     if (!uploads)
         return false;
     g_ptr_array_add(class->uploads, uploads);
+    if (is_one_students_work(class->lab, uploads))
+        return fail(error, "%s is one student's work: give the folder that holds everyone's",
+                    submissions);
     for (size_t more; (more = wrapper_length(class->lab, uploads, skip, in_archive));)
         skip += more;
     for (guint i = 0; i < uploads->len; i++) {

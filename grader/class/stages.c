@@ -1,6 +1,7 @@
 #include "class/stages.h"
 
 #include "class/copies.h"
+#include "class/edits.h"
 #include "class/gradebook.h"
 #include "class/lateness.h"
 #include "class/ledger.h"
@@ -65,24 +66,33 @@ static void examine_files(Class *class, GBytes *starter)
     copies_find(class, starter);
 }
 
-/* Gives everyone with a source an entry, and adds those with no final report to the batch. */
-static bool plan(Class *class, Batch *batch, GError **error)
+static bool may_use_card(const Class *class)
 {
-    g_autofree char *fingerprint = ledger_fingerprint(class, error);
+    return !text_is(class->record, "backend", "sim") &&
+           (class->options->slurm || gpu_find(toolkit_find(NULL))->count > 0);
+}
+
+/* A --regrade that was cut short has already forgotten the old reports: those there now are new. */
+static bool needs_grading(const Class *class, const char *entry)
+{
+    g_autoptr(json_t) report = entry_report(entry);
+
+    return !report || (class->options->regrade && !get_flag(class->record, "regrading")) ||
+           (report_is_preview(report) && may_use_card(class));
+}
+
+/* Gives everyone with a source an entry, and adds those that need grading to the batch. */
+static bool plan(Class *class, Batch *batch, const char *fingerprint, GError **error)
+{
     g_autoptr(GHashTable) entries = g_hash_table_new(g_str_hash, g_str_equal);
 
-    if (!fingerprint)
-        return false;
     for (guint i = 0; i < class->students->len; i++) {
         Student *student = class->students->pdata[i];
 
         if (!student->source)
             continue;
         student->entry = ledger_entry(class, fingerprint, student->source->upload->data);
-        if (!g_hash_table_add(entries, student->entry))
-            continue;
-        g_autoptr(json_t) report = entry_report(student->entry);
-        if (report && report_is_final(report) && !class->options->regrade)
+        if (!g_hash_table_add(entries, student->entry) || !needs_grading(class, student->entry))
             continue;
         if (!entry_reset(student->entry, student->source->upload->data, error))
             return false;
@@ -91,7 +101,23 @@ static bool plan(Class *class, Batch *batch, GError **error)
     fprintf(stderr, "%s: %u students, %u different files: %zu graded already, %zu to grade.\n",
             class->lab->id, class->students->len, g_hash_table_size(entries),
             g_hash_table_size(entries) - batch_size(batch), batch_size(batch));
-    return true;
+    set_flag(class->record, "regrading", class->options->regrade);
+    return ledger_save(class, error);
+}
+
+static bool rehearse(Class *class, const Batch *batch, const char *fingerprint, GError **error)
+{
+    if (class->course->speed == SPEED_MEASURED && class->lab->points[PART_SPEED] > 0 &&
+        !may_use_card(class))
+        fputs("course.ini counts measured speed and no GPU is in use, so right answers will have "
+              "only a preview.\n",
+              stderr);
+    if (text_is(class->record, "rehearsed", fingerprint))
+        return true;
+    if (!batch_rehearse(batch, class->options->slurm, error))
+        return false;
+    set_text(class->record, "rehearsed", fingerprint);
+    return ledger_save(class, error);
 }
 
 static bool grade_pending(Class *class, GError **error)
@@ -99,14 +125,15 @@ static bool grade_pending(Class *class, GError **error)
     const ClassOptions *options = class->options;
     Batch batch = batch_of(class);
     g_autoptr(json_t) owned G_GNUC_UNUSED = batch.plan;
+    g_autofree char *fingerprint = ledger_fingerprint(class, error);
 
-    if (options->slurm && !slurm_await_earlier(class, error))
+    if (!fingerprint || (options->slurm && !slurm_await_earlier(class, error)))
         return false;
-    if (!ledger_save(class, error) || !plan(class, &batch, error))
+    if (!ledger_save(class, error) || !plan(class, &batch, fingerprint, error))
         return false;
     if (batch_size(&batch) == 0)
         return true;
-    if (!batch_rehearse(&batch, options->slurm, error))
+    if (!rehearse(class, &batch, fingerprint, error))
         return false;
     if (options->slurm)
         return slurm_run(class, &batch, error);
@@ -122,10 +149,11 @@ static int collect_reports(Class *class)
     for (guint i = 0; i < class->students->len; i++) {
         Student *student = class->students->pdata[i];
 
-        if (!student->entry || (student->report = entry_report(student->entry)))
+        if (!student->entry || (student->report = entry_report(student->entry)) ||
+            student_is_marked_by_hand(student))
             continue;
         g_autofree char *reason = entry_error(student->entry);
-        student_review(student, "not graded: %s", reason ? reason : "no report was left");
+        student_query(student, "not graded: %s", reason ? reason : "no report was left");
         failures++;
     }
     return failures;
@@ -159,9 +187,12 @@ static void print_outcome(const Class *class, const Gradebook *book)
 
 static bool write_outputs(Class *class, Gradebook *book, GBytes *starter, GError **error)
 {
-    if ((book && !gradebook_fill(book, class, error)) || !gather_write(class, starter, error) ||
-        !reports_write(class, error) || !summary_write(class, error) ||
-        !sheets_write(class, error) || !changes_write(class, error) || !ledger_save(class, error))
+    if (!edits_rescue(class, error) || (book && !gradebook_fill(book, class, error)) ||
+        !gather_write(class, starter, error) || !reports_write(class, error) ||
+        !summary_write(class, error) || !sheets_write(class, error) || !changes_write(class, error))
+        return false;
+    edits_record(class);
+    if (!ledger_save(class, error))
         return false;
     print_outcome(class, book);
     return true;
@@ -192,6 +223,8 @@ bool class_grade(const Course *course, const Lab *lab, const ClassOptions *optio
         return false;
 
     int failures = collect_reports(&class);
+    if (failures == 0)
+        json_object_del(class.record, "regrading");
     marks_settle(&class);
     if (!write_outputs(&class, book, starter, error))
         return false;

@@ -69,6 +69,21 @@ void student_review(Student *student, const char *format, ...)
     va_end(arguments);
 }
 
+bool student_is_marked_by_hand(const Student *student)
+{
+    return student->override.has_score || student->override.excused;
+}
+
+void student_query(Student *student, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    add_sentence(student_is_marked_by_hand(student) ? student->notes : student->review, format,
+                 arguments);
+    va_end(arguments);
+}
+
 void student_note(Student *student, const char *format, ...)
 {
     va_list arguments;

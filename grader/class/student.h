@@ -30,6 +30,7 @@ typedef struct {
     GPtrArray *files;   /* of StudentFile */
     GPtrArray *aliases; /* folded: what else the gradebook calls them */
     Override override;
+    bool maybe_unmatched; /* they have no files, but some that fit nobody may be theirs */
 
     const StudentFile *source, *answers; /* NULL when there is none */
 
@@ -51,8 +52,12 @@ void student_free(void *data);
 
 void student_add_file(Student *student, const char *path, const Upload *upload, guint64 order);
 
-/* Each adds a sentence, made printable. */
+/* Their score, or their being excused, is in the overrides. */
+bool student_is_marked_by_hand(const Student *student);
+
+/* Each adds a sentence, made printable. A query is for review until they are marked by hand. */
 void student_review(Student *student, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void student_query(Student *student, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void student_note(Student *student, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* "Name", or "Name (id)". */

@@ -38,7 +38,8 @@ static Archive *archive_reader(void)
 {
     Archive *archive = archive_read_new();
 
-    archive_read_support_format_zip(archive);
+    /* Read as a stream, a zip is inflated even to skip a member, whatever size that claims. */
+    archive_read_support_format_zip_seekable(archive);
     archive_read_support_format_tar(archive);
     archive_read_support_format_7zip(archive);
     archive_read_support_format_rar(archive);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 /* The fields of /proc/PID/stat that we read, numbered as in proc(5). */
@@ -18,6 +19,7 @@ enum {
 };
 
 enum { FLAG_FORKED_NO_EXEC = 0x40 };
+enum { MAX_RECOUNTS = 10, MAX_UNSEEN_THREADS = 8 };
 
 typedef struct {
     pid_t pid;
@@ -134,6 +136,14 @@ static void sort_by_parent(Census *census, GArray *unsorted)
     }
 }
 
+static int machine_threads(void)
+{
+    struct sysinfo machine = {0};
+
+    sysinfo(&machine);
+    return machine.procs;
+}
+
 void census_take(Census *census)
 {
     g_autoptr(GHashTable) known = census->strangers;
@@ -143,7 +153,8 @@ void census_take(Census *census)
 
     g_clear_pointer(&census->members, g_array_unref);
     *census = (Census){.members = g_array_new(FALSE, FALSE, sizeof(pid_t)),
-                       .strangers = g_hash_table_new(NULL, NULL)};
+                       .strangers = g_hash_table_new(NULL, NULL),
+                       .machine_threads = machine_threads()};
     for (pid_t pid; (pid = next_number(all)) >= 0;) {
         Process process;
 
@@ -153,6 +164,32 @@ void census_take(Census *census)
             g_array_append_val(unsorted, process);
     }
     sort_by_parent(census, unsorted);
+}
+
+/* Reads only those that are known to be members. */
+static void recount(Census *census)
+{
+    g_autoptr(GArray) known = census->members;
+
+    *census = (Census){.members = g_array_new(FALSE, FALSE, sizeof(pid_t)),
+                       .strangers = census->strangers,
+                       .recounts = census->recounts + 1,
+                       .machine_threads = census->machine_threads};
+    for (guint i = 0; i < known->len; i++) {
+        Process process;
+
+        if (process_read(g_array_index(known, pid_t, i), &process))
+            count(census, &process);
+    }
+}
+
+/* When all the known members sleep, it is likely to be for a child that is not yet known. */
+void census_update(Census *census)
+{
+    recount(census);
+    if (!census->awake || census->recounts >= MAX_RECOUNTS ||
+        abs(machine_threads() - census->machine_threads) > MAX_UNSEEN_THREADS)
+        census_take(census);
 }
 
 /* Adds it to the list of files, and returns false if it was there. */

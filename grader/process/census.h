@@ -12,10 +12,16 @@ typedef struct {
     size_t memory_bytes;
     int threads;
     bool awake; /* one is running, or waiting for a core or a disk */
+
+    int recounts;        /* since all of /proc was last listed */
+    int machine_threads; /* as they were then */
 } Census;
 
 /* Starts from a zeroed Census, or updates the last one. */
 void census_take(Census *census);
+
+/* The same, but far cheaper on a busy machine: a few new members may be missed for a few calls. */
+void census_update(Census *census);
 
 /* The space held by files that they have open and that have no name: deleted, or in memory.
  * Those in `given` (of struct stat) came from us, and are not counted. */

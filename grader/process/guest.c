@@ -49,7 +49,7 @@ uid_t guest_id(void)
 #define REFUSE_CALL(number) SKIP(BPF_JEQ, number, 0, 1), REFUSE
 
 /* No network, nothing that outlives the job, and no leaving the process group that we kill.
- * NVIDIA's driver needs a local socket of its own. */
+ * NVIDIA's driver needs a local socket of its own; datagrams would need no connection. */
 static bool filter_system_calls(void)
 {
     struct sock_filter filter[] = {
@@ -64,10 +64,16 @@ static bool filter_system_calls(void)
         REFUSE_CALL(SYS_shmget),
         REFUSE_CALL(SYS_setsid),
         REFUSE_CALL(SYS_setpgid),
-        SKIP(BPF_JEQ, SYS_socket, 1, 0),
+        SKIP(BPF_JEQ, SYS_socket, 2, 0),
+        SKIP(BPF_JEQ, SYS_socketpair, 1, 0),
         ALLOW,
         LOAD(args[0]),
         SKIP(BPF_JEQ, AF_UNIX, 1, 0),
+        REFUSE,
+        LOAD(args[1]),
+        BPF_STMT(BPF_ALU | BPF_AND | BPF_K, ~(uint32_t)(SOCK_CLOEXEC | SOCK_NONBLOCK)),
+        SKIP(BPF_JEQ, SOCK_STREAM, 2, 0),
+        SKIP(BPF_JEQ, SOCK_SEQPACKET, 1, 0),
         REFUSE,
         ALLOW,
     };

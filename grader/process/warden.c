@@ -132,7 +132,7 @@ static JobEnd broken_limit(const Warden *warden)
 static bool look(Warden *warden, double elapsed)
 {
     warden->looks++;
-    census_take(&warden->census);
+    census_update(&warden->census);
     advance_clocks(warden, elapsed);
 
     JobEnd broken = broken_limit(warden);

@@ -46,3 +46,24 @@ kill_after() {
 }
 
 results_in() { compgen -G "$1/results/*.json" | wc -l; }
+
+# logged FILE COMMAND...
+logged() { "${@:2}" >"$1" 2>&1; }
+
+# copy_course FOLDER: a course of lab05 alone, with what has already been compiled for it.
+copy_course() {
+    mkdir -p "$1/labs" "$1/solutions" "$1/build/cache"
+    cp -r course.ini common "$1"
+    cp -r labs/lab05 "$1/labs"
+    cp -r solutions/lab05 "$1/solutions"
+    cp -r build/cache/lab05 "$1/build/cache" 2>/dev/null
+    return 0
+}
+
+# isolation_works KIND: asks the machine and not the grader, so that a broken one is not skipped.
+isolation_works() {
+    case $1 in
+    bubblewrap) bwrap --unshare-all --ro-bind / / --proc /proc true 2>/dev/null ;;
+    user) [ "$(id -u)" = 0 ] ;;
+    esac
+}

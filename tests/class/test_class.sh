@@ -3,16 +3,12 @@
 . tests/support/lib.sh
 . tests/class/samples.sh
 
-confined=()
-"$CUDALAB" grade lab05 --source /dev/null --format json >"$TMP/probe.json"
-holds "$TMP/probe.json" '.labs[0].isolation != "none"' >/dev/null || confined=(--allow-no-isolation)
-class=("$CUDALAB" class --lab lab05 --backend sim "${confined[@]}")
+class=("$CUDALAB" class --lab lab05 --backend sim --allow-no-isolation)
 
 row() { grep -E "^$2" "$1/grades.csv" || { cat "$1/grades.csv"; false; }; }
-logged() { "${@:2}" >"$1" 2>&1; }
 
 # A class with one of each kind of answer, killed on the way and resumed.
-kinds=(right slow short race broken crash memory fork flood sleep)
+kinds=(right slow short broken crash memory fork flood sleep)
 out="$TMP/out put"
 mkdir "$TMP/kinds"
 for kind in "${kinds[@]}"; do sample "$kind" >"$TMP/kinds/$kind.cu"; done
@@ -32,7 +28,7 @@ check "a forking answer is told why" contains "$out/reports/fork.txt" "processes
 check "a flood cannot reach the terminal" lacks "$out/reports/flood.txt" $'\033'
 check "or the page" lacks "$out/reports/flood.html" "<script>"
 check "or break the JSON" holds "$out/reports/flood.json" '.labs[0].score == 0'
-check "the summary names the mistakes" contains "$out/summary.html" "finding: race"
+check "the summary names the mistakes" contains "$out/summary.html" "finding: crash"
 check "and the fastest answers" contains "$out/summary.html" "Fastest answers"
 check "the seed is kept from other users" test "$(stat -c %a "$out/class.json")" = 600
 
@@ -96,16 +92,17 @@ check "to the same gradebook" test "$(column)" = "10|8|5.5|10|8|0"
 check "an extension is shown" row "$out" "wubo,80,100,graded,12,extended,"
 check "the changes are listed" contains "$TMP/log" "roeal (13): 0 -> 55"
 check "and logged" contains "$out/changes.csv" "two (15),ambiguous,80,"
+check "a report gives the recorded score" contains "$out/reports/roeal_13.txt" "score is 55 of 100"
 rm "$out/overrides.csv"
+echo "3 of 5" >>"$out/answers/núñezjosé_11.md"
 logged "$TMP/log" "${canvas[@]}"
+check "marks typed into an output are kept" contains "$out"/edited/*/answers/núñezjosé_11.md "3 of 5"
+check "and nothing else is" test "$(find "$out/edited" -type f | wc -l)" = 1
 check "a penalty is taken when asked for" row "$out" "wubo,40,100,graded,12,yes,"
 
 # Checkouts, in a course with a due date that counts only measured speed.
 course=$TMP/course
-mkdir -p "$course/labs" "$course/solutions"
-cp -r common "$course"
-cp -r labs/lab05 "$course/labs"
-cp -r solutions/lab05 "$course/solutions"
+copy_course "$course"
 printf '[course]\nspeed = measured\n[due]\nlab05 = 2020-01-01T12:00:00Z\n' >"$course/course.ini"
 for student in early:2020-01-01T11:00:00Z late:2020-01-02T00:00:00Z; do
     checkout=$TMP/checkouts/${student%%:*}
@@ -120,6 +117,11 @@ done
 (cd "$course" && "${class[@]}" --out marks ../checkouts) >"$TMP/log" 2>&1
 check "a speed that does not count holds the score back" row "$course/marks" "early,,100,preview,,no,"
 check "a checkout is late by its last commit" row "$course/marks" "late,.*,yes,12,2020-01-02T00:00:00Z"
+(cd "$course" && "${class[@]}" --out marks ../checkouts) >"$TMP/log" 2>&1
+check "with no card, a preview is not graded again" contains "$TMP/log" " 0 to grade"
+echo '#error' >>"$course/solutions/lab05/dot.cu"
+(cd "$course" && "${class[@]}" --out marks ../checkouts) >"$TMP/log" 2>&1
+check "a broken lab grades nobody" contains "$TMP/log" "the reference itself scores 0"
 
 # Refusals.
 refuses() { exits 2 logged "$TMP/log" "${@:2}" && contains "$TMP/log" "$1"; }

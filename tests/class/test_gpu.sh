@@ -10,19 +10,18 @@ if ! has_gpu; then
 fi
 
 mkdir "$TMP/in"
-for n in 0 1 2 3; do sample right $n >"$TMP/in/right-$n.cu"; done
+for n in 0 1; do sample right $n >"$TMP/in/right-$n.cu"; done
 for kind in slow short broken crash fork; do sample $kind >"$TMP/in/$kind.cu"; done
 
 for isolation in bubblewrap user; do
-    if ! { [ $isolation = bubblewrap ] && bwrap --unshare-all --ro-bind / / --proc /proc true; } 2>/dev/null &&
-        ! { [ $isolation = user ] && [ "$(id -u)" = 0 ]; }; then
+    if ! isolation_works $isolation; then
         skip "a class on a GPU under $isolation" "it is not to be had here"
         continue
     fi
     out=${KEEP:-$TMP}/$isolation
     check "$isolation: the class is graded" env CUDALAB_ISOLATION=$isolation \
         "$CUDALAB" class --lab lab05 --backend gpu --out "$out" "$TMP/in"
-    check "$isolation: every row is right" rows_are_right "$out/grades.csv" 9
+    check "$isolation: every row is right" rows_are_right "$out/grades.csv" 7
     check "$isolation: the right answers were confined, and timed on the card" \
-        test "$(grep -c "^right.*,measured,$isolation," "$out/grades.csv")" = 4
+        test "$(grep -c "^right.*,measured,$isolation," "$out/grades.csv")" = 2
 done

@@ -73,6 +73,48 @@ START_TEST(test_folders_are_matched_by_login_or_name_when_that_is_sure)
 }
 END_TEST
 
+START_TEST(test_nobody_gets_zero_for_work_that_could_not_be_placed)
+{
+    static const struct {
+        const char *name, *id;
+        System system;
+        const char *last_row;
+    } loose[] = {{"bo-on-github", "", SYSTEM_NONE, "Bo,2,b,A,,\n"},
+                 {"anon_x9Qa2", "", SYSTEM_CANVAS, "Bo,2,b,A,,\n"},
+                 {"team3", "1", SYSTEM_CANVAS, "Bo,2,b,A,,\n"},
+                 {"dropped", "9", SYSTEM_CANVAS, "Bo,2,b,A,,0\n"},
+                 {"ann", "1", SYSTEM_CANVAS, "Bo,2,b,A,,0\n"}};
+
+    add_student(loose[_i].name, loose[_i].id, loose[_i].system, 100);
+    set_text(fixture.record, "missing", "zero");
+
+    const char *filled = fill(CANVAS_HEADER CANVAS_POINTS "Ann,1,a,A,,\nBo,2,b,A,,\n", NULL);
+    ck_assert_contains(filled, loose[_i].last_row);
+    ck_assert(fixture_student("Bo")->has_score == !*fixture_review("Bo"));
+}
+END_TEST
+
+START_TEST(test_canvas_with_names_in_two_columns)
+{
+    add_student("delacruzana", "2", SYSTEM_CANVAS, 50);
+    ck_assert_contains(fill("LastName,FirstName,ID,Section,Lab 5 (1),Lab 5 Current Score\n"
+                            "    Points Possible,,,,10.00,(read only)\n"
+                            "de la Cruz,Ana,2,A,,\nStudent,Test,3,A,,\n",
+                            NULL),
+                       "de la Cruz,Ana,2,A,5,\n");
+    ck_assert_str_eq(fixture_review("delacruzana"), "");
+    ck_assert_uint_eq(fixture.students->len, 1);
+}
+END_TEST
+
+START_TEST(test_moodle_draft_is_listed)
+{
+    add_student("Ann Li", "7", SYSTEM_MOODLE, 90);
+    fill(MOODLE_HEADER "Participant 7,Ann Li,Draft (not submitted),,,50\n", NULL);
+    ck_assert_contains(fixture_review("Ann Li"), "draft");
+}
+END_TEST
+
 static const struct {
     const char *saved, *expected;
 } savings[] = {
@@ -137,16 +179,15 @@ END_TEST
 START_TEST(test_moodle_course_gradebook)
 {
     add_student("Ann Li", "7", SYSTEM_MOODLE, 90);
-    ck_assert_contains(
-        fill("First name,Last name,Email address,Assignment: Lab 5 (Real),Course total (Real)\n"
-             "Ann,Li,a@example.edu,-,-\n",
-             NULL),
-        "Ann,Li,a@example.edu,90,-\n");
+    ck_assert_contains(fill("First name,Last name,Email address,Assignment: Lab 5 (Real),"
+                            "Assignment: Lab 5 (Percentage)\nAnn,Li,a@example.edu,-,-\n",
+                            NULL),
+                       "Ann,Li,a@example.edu,90,-\n");
 }
 END_TEST
 
 /* Returns the error's message, or "". */
-static const char * override(const char *text)
+static const char *apply(const char *text)
 {
     g_autoptr(GError) error = NULL;
 
@@ -166,8 +207,7 @@ START_TEST(test_overrides_and_penalty)
     late->late = marked->late = LATE_YES;
     late->late_evidence = marked->late_evidence = "Canvas";
     set_number(fixture.record, "late_penalty", 25);
-    ck_assert_str_eq(override("Student;Score;Adjust\r\n1;;+2,5\r\n'=marked;70;\r\nzoe;ex;\r\n"),
-                     "");
+    ck_assert_str_eq(apply("Student;Score;Adjust\r\n1;;+2,5\r\n'=marked;70;\r\nzoe;ex;\r\n"), "");
     ck_assert_double_eq(late->score, 62.5);
     ck_assert_double_eq(marked->score, 70);
     ck_assert_str_eq(marked->status, "manual");
@@ -191,7 +231,7 @@ START_TEST(test_bad_overrides)
     add_student("ann", "1", SYSTEM_CANVAS, 0);
     add_student("ann", "2", SYSTEM_CANVAS, 0);
 
-    const char *message = override(bad_overrides[_i][0]);
+    const char *message = apply(bad_overrides[_i][0]);
     ck_assert_contains(message, bad_overrides[_i][1]);
 }
 END_TEST
@@ -219,6 +259,9 @@ void suite_add_tests(TCase *tests)
     tcase_add_test(tests, test_canvas_is_matched_by_id_and_scaled);
     tcase_add_test(tests, test_folders_are_matched_by_login_or_name_when_that_is_sure);
     tcase_add_loop_test(tests, test_gradebook_as_people_save_it, 0, G_N_ELEMENTS(savings));
+    tcase_add_loop_test(tests, test_nobody_gets_zero_for_work_that_could_not_be_placed, 0, 5);
+    tcase_add_test(tests, test_canvas_with_names_in_two_columns);
+    tcase_add_test(tests, test_moodle_draft_is_listed);
     tcase_add_test(tests, test_moodle_worksheet);
     tcase_add_test(tests, test_translated_moodle_worksheet);
     tcase_add_test(tests, test_moodle_course_gradebook);

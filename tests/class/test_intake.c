@@ -254,6 +254,28 @@ START_TEST(test_bad_download_is_refused_whole)
 }
 END_TEST
 
+START_TEST(test_torn_download_is_refused_whole)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) whole = ZIP(TEXT("ann.cu", "x"), TEXT("bob.cu", "x"));
+
+    ck_assert(!roll_read(
+        &fixture, save(g_bytes_new_from_bytes(whole, 0, g_bytes_get_size(whole) - 30)), &error));
+    ck_assert_contains(error->message, "cannot be read as an archive");
+}
+END_TEST
+
+START_TEST(test_one_students_work_is_not_a_class)
+{
+    g_autoptr(GError) error = NULL;
+
+    fixture_file(_i ? "ann/dot.cu" : "ann/labs/lab05/dot.cu", "hers");
+    fixture_file("ann/answers.md", "why");
+    ck_assert(!roll_read(&fixture, fixture_path("ann"), &error));
+    ck_assert_contains(error->message, "one student's work");
+}
+END_TEST
+
 static Copy copy_after(const char *pattern, const char *replacement)
 {
     g_autoptr(GBytes) reference = class_read_bytes("solutions/lab05/dot.cu");
@@ -288,5 +310,7 @@ void suite_add_tests(TCase *tests)
     tcase_add_test(tests, test_one_students_folder_is_no_wrapper);
     tcase_add_test(tests, test_bad_archive_costs_only_its_student);
     tcase_add_test(tests, test_bad_download_is_refused_whole);
+    tcase_add_test(tests, test_torn_download_is_refused_whole);
+    tcase_add_loop_test(tests, test_one_students_work_is_not_a_class, 0, 2);
     tcase_add_test(tests, test_copies_of_the_reference);
 }

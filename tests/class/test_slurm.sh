@@ -13,7 +13,8 @@ fi
 class=("$CUDALAB" class --lab lab05 --backend sim --seed 7 "$TMP/in")
 array=("${class[@]}" --out "$TMP/the array" --slurm --jobs 3)
 mkdir "$TMP/in"
-for kind in right short broken crash; do sample $kind >"$TMP/in/$kind.cu"; done
+for kind in right short; do sample $kind >"$TMP/in/$kind.cu"; done
+for n in 1 2; do echo "#error $n" >"$TMP/in/broken-$n.cu"; done
 "${class[@]}" --out "$TMP/local" >/dev/null 2>&1
 
 # The array is held while one of its tasks is cancelled.
@@ -25,7 +26,7 @@ scontrol release "$job"
 wait $!
 check "a run with a failed task says so" test $? = 2
 check "and names the task and its student" \
-    contains "$TMP/the array/review.csv" "crash,,ungraded,\"not graded: Slurm task ${job}_1 failed"
+    contains "$TMP/the array/review.csv" "broken-2,,ungraded,\"not graded: Slurm task ${job}_1 failed"
 
 "${array[@]}" --sbatch --hold >/dev/null 2>"$TMP/log" &
 until grep -q Submitted "$TMP/log" || ! kill -0 $!; do sleep 0.1; done
@@ -42,11 +43,8 @@ check "the rows are right" rows_are_right "$TMP/the array/grades.csv" 4
 check "and the same as a local run's" diff "$TMP/local/grades.csv" "$TMP/the array/grades.csv"
 
 # A student's job, in a course of its own.
-mkdir -p "$TMP/my course/labs" "$TMP/my course/solutions"
-cp -r course.ini common "$TMP/my course"
-cp -r labs/lab05 "$TMP/my course/labs"
-cp -r solutions/lab05 "$TMP/my course/solutions"
-sample broken >"$TMP/my course/labs/lab05/dot.cu"
+copy_course "$TMP/my course"
+echo '#error' >"$TMP/my course/labs/lab05/dot.cu"
 cd "$TMP/my course" || exit
 "$CUDALAB" queue lab05 --queue gpu --wait >"$TMP/log" 2>&1
 check "queue leaves the report in a .log file" contains build/queue/lab05.log "does not compile"

@@ -380,6 +380,16 @@ START_TEST(test_no_network)
 }
 END_TEST
 
+/* Type 1 is a local stream, which cannot connect; type 2 could send without connecting. */
+START_TEST(test_no_datagram_sockets)
+{
+    const char *script = "perl -e 'print socket(S, 1, $_, 0) ? \"yes \" : \"no \" for 1, 2'";
+
+    ck_assert_str_eq(run(spec_for(KIND_NONE, (JobLimits){0}), script), "yes yes ");
+    ck_assert_str_eq(run(spec_for(KIND_USER, (JobLimits){0}), script), "yes no ");
+}
+END_TEST
+
 static void add_for_kind(TCase *tests, int kind)
 {
     const TTest *const all[] = {test_status_and_output_come_back,
@@ -415,6 +425,7 @@ void suite_add_tests(TCase *tests)
     tcase_add_test(tests, test_waiting_for_its_turn_is_not_idling);
     add_for_kind(tests, KIND_NONE);
     if (geteuid() == 0) {
+        tcase_add_test(tests, test_no_datagram_sockets);
         add_for_kind(tests, KIND_USER);
         add_for_kind(tests, KIND_USER_WITHOUT_LANDLOCK);
     } else {
