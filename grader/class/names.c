@@ -8,14 +8,18 @@ enum { MAX_FILE_NAME_BYTES = 100 };
 
 /* A number of one or two digits before the two ids ends a group's name, as in team_3. */
 static const char canvas_file[] =
-    "^(?<student>.*?(?:_\\d\\d?(?=_\\d{3,}_\\d{3,}_))?)(?<late>_late)?"
-    "_(?<id>\\d+)_(?<order>\\d+)_(?<file>.+)$";
+    "^(?<student>.*?(?:_[0-9]{1,2}(?=_[0-9]{3,}_[0-9]{3,}_))?)(?<late>_late)?"
+    "_(?<id>[0-9]+)_(?<order>[0-9]+)_(?<file>.+)$";
 static const char canvas_anonymous[] =
-    "^(?<late>late_)?(?<student>anon_[a-z0-9]+)_(?<order>\\d+)_(?<file>.+)$";
+    "^(?<late>late_)?(?<student>anon_[a-z0-9]{5})_(?<order>[0-9]+)_(?<file>.+)$";
 static const char canvas_typed[] =
-    "^(?<student>.*?)(?<late>_late)?_(?<id>\\d+)_(?<file>(?:text|link)\\.html)$";
-static const char moodle_entry[] =
-    "^(?<student>.*?)(?:_(?<id>\\d+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$";
+    "^(?<student>.*?)(?<late>_late)?_(?<id>[0-9]+)_(?<file>(?:text|link)\\.html)$";
+
+/* Moodle leaves no underscore in a name, so no name that a student gives a file on Canvas can pass
+ * for Moodle's. Other programs put them there, in place of spaces. */
+#define MOODLE_ENDING "(?:_(?<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$"
+static const char moodle_entry[] = "^(?<student>[^_]*)" MOODLE_ENDING;
+static const char moodle_renamed[] = "^(?<student>.*?)" MOODLE_ENDING;
 
 /* In a plain folder, alice.cu and alice_answers.md are both Alice's. */
 static const char plain_file[] =
@@ -64,6 +68,7 @@ EntryName entry_name_parse(const char *name, bool is_folder)
     if (parse_as(moodle_entry, SYSTEM_MOODLE, valid, &parsed) ||
         parse_as(canvas_anonymous, SYSTEM_CANVAS, valid, &parsed) ||
         parse_as(canvas_file, SYSTEM_CANVAS, valid, &parsed) ||
+        parse_as(moodle_renamed, SYSTEM_MOODLE, valid, &parsed) ||
         parse_as(canvas_typed, SYSTEM_CANVAS, valid, &parsed) ||
         (!is_folder && parse_as(plain_file, SYSTEM_NONE, valid, &parsed)))
         return parsed;

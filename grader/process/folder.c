@@ -1,5 +1,7 @@
 #include "process/folder.h"
 
+#include "util/files.h"
+
 #include <errno.h>
 #include <fts.h>
 #include <stdint.h>
@@ -74,4 +76,12 @@ void folder_reclaim(const char *folder, uid_t guest)
     }
     if (tree)
         fts_close(tree);
+}
+
+void folder_discard(const char *folder)
+{
+    g_autofree char *pattern = g_build_filename(g_get_tmp_dir(), "cudalab-??????", NULL);
+
+    if (g_pattern_match_simple(pattern, folder))
+        tree_remove(folder);
 }

@@ -13,3 +13,6 @@ bool folder_lend(const char *folder, uid_t guest);
 
 /* Takes back what the guest owns, and removes all that is not a plain file or a folder. */
 void folder_reclaim(const char *folder, uid_t guest);
+
+/* Removes it, if it is one that scratch_new made. */
+void folder_discard(const char *folder);

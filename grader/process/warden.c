@@ -262,6 +262,7 @@ void warden_run(const JobSpec *spec, int output_fd, int line, const atomic_bool 
     WardenReport report = make_report(&warden, ended_itself, status[0]);
     if (spec->isolation != ISOLATION_NONE)
         folder_reclaim(spec->folder, guest);
-    send(line, &report, sizeof report, MSG_NOSIGNAL);
+    if (send(line, &report, sizeof report, MSG_NOSIGNAL) < 0 && errno == EPIPE && spec->folder)
+        folder_discard(spec->folder); /* The grader has died, so nobody else will. */
     _exit(EXIT_SUCCESS);
 }

@@ -53,6 +53,7 @@ static GBytes *make_zip(const Member *members)
 
     archive_write_set_format_zip(archive);
     archive_write_set_options(archive, "compression-level=1");
+    archive_write_set_bytes_in_last_block(archive, 1);
     archive_write_open(archive, out, NULL, on_write, NULL);
     for (; members->name; members++) {
         for (int i = 0; i < MAX(members->copies, 1); i++) {

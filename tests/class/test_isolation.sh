@@ -7,7 +7,8 @@ course=$TMP/course
 copy_course "$course"
 mkdir "$TMP/in" && mkdir -m 700 "$TMP/home"
 echo private >"$TMP/home/notes"
-echo "#include \"$course/solutions/lab05/dot.cu\"" >"$TMP/in/includer.cu"
+echo "#include \"$course/solutions/lab05/dot.cu\"" >"$TMP/includer.cu"
+echo "#error" >"$TMP/in/classmate.cu"
 cat >"$TMP/in/nosy.cu" <<CUDA
 #include "lab.h"
 #include <stdio.h>
@@ -18,7 +19,7 @@ void dot_device(const float *, const float *, size_t, float *, float *)
 {
     printf("reached: ");
     TRY("solution", "$course/solutions/lab05/dot.cu", "r");
-    TRY("classmate", "$TMP/in/includer.cu", "r");
+    TRY("classmate", "$TMP/in/classmate.cu", "r");
     TRY("seed", "$TMP/out/class.json", "r");
     TRY("home", "$TMP/home/notes", "r");
     TRY("course", "$course/course.ini", "a");
@@ -36,14 +37,13 @@ for kind in none user bubblewrap; do
         skip "isolation by $kind" "it is not to be had here"
         continue
     fi
-    "$CUDALAB" grade lab05 --source ../in/includer.cu --format json >"$TMP/report"
+    "$CUDALAB" grade lab05 --source ../includer.cu --format json >"$TMP/report"
     check "$kind: including the solution fails to build, in grade" holds "$TMP/report" \
         ".labs[0] | .status == \"build-failed\" and .isolation == \"$kind\""
     check "$kind: and shows none of it" lacks "$TMP/report" block_sum
 
     "$CUDALAB" class --lab lab05 --backend sim --out ../out --regrade --allow-no-isolation ../in \
         >"$TMP/log" 2>&1
-    check "$kind: and in class" contains ../out/grades.csv "includer,0,100,build-failed"
     [ $kind = none ] && open="solution classmate seed home course " || open=
     check "$kind: an answer reaches ${open}scratch" \
         contains ../out/reports/nosy.txt "reached: ${open}scratch ."

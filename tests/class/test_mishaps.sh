@@ -9,8 +9,8 @@ class=("$CUDALAB" class --lab lab05 --backend sim --allow-no-isolation --seed 1 
 "${class[@]}" --out "$TMP/out" >/dev/null 2>&1
 sample right >"$TMP/in/right.cu"
 
-# Every process of a run has this in its environment.
-running() { grep -lszF "TMPDIR=$TMP/scratch" /proc/[0-9]*/environ; }
+# A run's processes name the submissions or the scratch folder on their command lines.
+running() { grep -lszE "$TMP/(in|scratch)" /proc/[0-9]*/cmdline; }
 all_end() {
     for _ in {1..600}; do
         [ -z "$(running)" ] && return
@@ -24,6 +24,7 @@ interrupt() {
     setsid env --default-signal=INT TMPDIR="$TMP/scratch" "${class[@]}" --out "$TMP/out" \
         >/dev/null 2>&1 &
     until compgen -G "$TMP/scratch/*/tmpxft*" >/dev/null || ! kill -0 $!; do sleep 0.05; done
+    running >"$TMP/seen"
     kill "-$1" -- "${2-}$!"
     wait $!
 } 2>/dev/null
@@ -31,7 +32,7 @@ interrupt() {
 for way in "INT -" KILL "KILL -"; do
     # shellcheck disable=SC2086
     interrupt $way
-    check "kill $way: it was still grading" test $? -gt 128
+    check "kill $way: it was still grading" test $? -gt 128 -a -s "$TMP/seen"
     check "kill $way: no process is left" all_end
     check "kill $way: nor a result for what was cut short" test "$(results_in "$TMP/out")" = 3
     check "kill $way: nor a scratch folder" test -z "$(ls -A "$TMP/scratch")"

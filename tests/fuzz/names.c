@@ -24,7 +24,7 @@ static void check_owner(const char *prefix, System system, const char *file)
     g_auto(EntryName) name = entry_name_parse(entry, false);
 
     g_assert(name.system == system && !name.late);
-    g_assert(g_str_equal(name.student, "ann") && g_str_equal(name.id, "12"));
+    g_assert(g_str_equal(name.student, "ann") && g_str_equal(name.id, "123"));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -36,8 +36,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert(!name.id[strspn(name.id, "0123456789")]);
     check_shown(text);
     if (*text) {
-        check_owner("ann_12_3456_", SYSTEM_CANVAS, text);
-        check_owner("ann_12_assignsubmission_file_", SYSTEM_MOODLE, text);
+        check_owner("ann_123_3456_", SYSTEM_CANVAS, text);
+        check_owner("ann_123_assignsubmission_file_", SYSTEM_MOODLE, text);
     }
     return 0;
 }
