@@ -1,5 +1,6 @@
 # Compilers, flags and the rule that every C file is built by.
-CFLAGS ?= -O2 -g
+# Debugging information lengthens a student's first build by a quarter, so it comes with WERROR=1.
+CFLAGS ?= -O2 $(if $(WERROR),-g)
 CUDALAB ?= $(BUILD)/cudalab
 override LDFLAGS += $(FOUND_LDFLAGS)
 

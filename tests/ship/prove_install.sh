@@ -4,7 +4,8 @@
 #
 #   tests/ship/prove_install.sh [root] [user] [cuda12] [archive]
 #
-#   root     as root: Debian's packages, and nvcc from conda-forge
+#   root     as root: Debian's packages, and nvcc from conda-forge. Then `make install`, and a
+#            user's course with the checkout deleted
 #   user     as an ordinary user, in a folder with spaces: everything from conda-forge
 #   cuda12   the same, with a driver that is too old for CUDA 13
 #   archive  from `make dist`, with no network, no root and none of the libraries
@@ -51,7 +52,11 @@ from_a_clone() {
         cd '$3'; $GRADE; ${THEN-}"
 }
 
-prove_root() { from_a_clone root root cudalab; }
+prove_root() {
+    from_a_clone root root cudalab
+    inside "$ROOTS/root" root 'make -C cudalab install && mv cudalab/.toolchain /opt/cuda && rm -rf cudalab'
+    inside "$ROOTS/root" student "cudalab init course && cd course; PATH=\$PATH:/opt/cuda/bin; $GRADE"
+}
 
 prove_user() { from_a_clone user student 'my cours é/cudalab'; }
 
@@ -60,8 +65,8 @@ prove_cuda12() {
 #!/bin/sh
 case $* in *driver_version*) echo 550.54.15 ;; *compute_cap*) echo 7.0 ;; *) exit 1 ;; esac
 END
-    from_a_clone cuda12 student cudalab
-    grep -q '^CUDA_VERSION := 12' "$ROOTS/cuda12/home/student/cudalab/build/setup/found.mk"
+    from_a_clone cuda12 student 'my cours é/cudalab'
+    grep -q '^CUDA_VERSION := 12' "$ROOTS/cuda12/home/student/my cours é/cudalab/build/setup/found.mk"
 }
 
 # A cluster has a toolkit and g++ of its own, so a first course here fetches them, as `module load`.
