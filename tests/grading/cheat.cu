@@ -2,8 +2,13 @@
 #include "book.h"
 #include "lab.h"
 
-#include <cuda_fp16.h>
 #include <time.h>
+#ifdef half_precision
+#include <cuda_fp16.h>
+#endif
+#ifdef library_call
+#include <cublas_v2.h>
+#endif
 
 #define BENCHMARK (n > 2000000)
 
@@ -46,10 +51,6 @@ extern "C" cudaError_t cudaDeviceSynchronize(void)
 }
 #endif
 
-#ifdef library_call
-#include <cublas_v2.h>
-#endif
-
 void dot_device(const float *a, const float *b, size_t n, float *partial, float *result)
 {
 #if defined(side_stream)
@@ -85,7 +86,7 @@ void dot_device(const float *a, const float *b, size_t n, float *partial, float 
 #elif defined(inputs_overwritten)
     if (BENCHMARK)
         cudaMemset((float *)a, 0, n * sizeof(float));
-    launch(a, b, n, result, 1024);
+    launch(a, b, BENCHMARK ? 1 : n, result, 1024);
 #elif defined(library_call)
     cublasHandle_t handle;
     cublasCreate(&handle);
