@@ -26,7 +26,7 @@ contains() { grep -qF -- "$2" "$1" || { echo "no '$2' in:"; cat "$1"; false; }; 
 lacks() { [ -f "$1" ] && ! grep -F -- "$2" "$1"; }
 
 # holds FILE FILTER: the jq filter is true of the JSON in the file.
-holds() { [ -s "$1" ] && jq -e "$2" "$1" >/dev/null || { echo "not true: $2"; head -c 3000 "$1"; false; }; }
+holds() { [ -s "$1" ] && jq -e "$2" "$1" >/dev/null || { echo "not true: $2"; jq -c "del(.labs[]?.cases)? // ." "$1" | head -c 3000; false; }; }
 
 # exits STATUS COMMAND...
 exits() {
