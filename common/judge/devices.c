@@ -2,6 +2,7 @@
 
 #include "judge/dot.h"
 #include "judge/operations.h"
+#include "judge/shares.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,9 +12,6 @@ enum { MAX_ENTRIES = 8 };
 
 /* A second pass over the products may take turns, and a decoy as large as the real work may not. */
 static const double ENOUGH_OVERLAP = 0.6;
-
-/* So small that a CPU which adds up a million of them still has less than a half. */
-static const float DYE = 1.2345678e-9f;
 
 typedef struct {
     int entries[MAX_ENTRIES], count;
@@ -73,40 +71,15 @@ void rule_listed_devices(Trial *trial)
 
     for (size_t i = 0; i < trace->operation_count; i++) {
         const Operation *operation = &trace->operations[i];
+        bool is_launch = operation->kind == OP_LAUNCH;
 
-        if (operation->kind == OP_LAUNCH && !times_listed(&list, operation->device))
+        if ((is_launch || operation->kind == OP_UPLOAD) && !times_listed(&list, operation->device))
             trial_fail(trial,
-                       "the launch at line %d ran on device %d, which is not in the list {%s}; "
-                       "only the listed devices should get work",
-                       operation->line, operation->device, trial_text(trial, "devices", ""));
+                       "the %s at line %d went to device %d, which is not in the list {%s}; only "
+                       "the listed devices should get work",
+                       is_launch ? "launch" : "copy", operation->line, operation->device,
+                       trial_text(trial, "devices", ""));
     }
-}
-
-static uint32_t bits_of(float value)
-{
-    uint32_t bits;
-
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-/* Calls again with every a[i] dyed, so that it reads as 1 on this device and as 0 on the others,
- * and with every b[i] = 1. The result is then the number of this device's products that reached
- * the sum, whatever else was launched. NaN when the call did not return. */
-static double products_on(Trial *trial, int device)
-{
-    Trial *probe = trial_probe(trial);
-    float *a = trial_buffer(probe, "a"), *b = trial_buffer(probe, "b");
-    size_t n = trial_size(trial, "n"), devices = (size_t)trial_device_count(trial);
-    uint32_t *reads_as = trial_allocate(trial, devices, sizeof *reads_as);
-
-    for (size_t i = 0; i < n; i++) {
-        a[i] = DYE;
-        b[i] = 1;
-    }
-    reads_as[device] = bits_of(1);
-    probe_dye(probe, bits_of(DYE), reads_as, devices);
-    return probe_run(probe) ? roundf(*(const float *)trial_buffer(probe, "result")) : NAN;
 }
 
 void rule_fair_share(Trial *trial)
@@ -117,7 +90,7 @@ void rule_fair_share(Trial *trial)
 
     /* A device that got nothing says more than the one that got its share as well. */
     for (int i = 0; i < list.count; i++) {
-        products[i] = products_on(trial, list.entries[i]);
+        products[i] = shares_of_dot(trial, list.entries[i]);
         if (products[i] == 0) {
             trial_fail(trial,
                        "device %d was listed and got no work: none of the %.0f products in the sum "
@@ -129,10 +102,7 @@ void rule_fair_share(Trial *trial)
     for (int i = 0; i < list.count; i++) {
         double fair = n / list.count * times_listed(&list, list.entries[i]);
 
-        if (isnan(products[i]))
-            trial_fail(trial, "the call gave no result when it was repeated on other values, to "
-                              "count each device's share; it should work for any values");
-        else if (fabs(products[i] - fair) > tolerance * fair)
+        if (!(fabs(products[i] - fair) <= tolerance * fair))
             trial_fail(trial,
                        "device %d computed %.0f of the %.0f products; its share of {%s} is about "
                        "%.0f",
@@ -143,11 +113,7 @@ void rule_fair_share(Trial *trial)
 /* A kernel counts by what it reads, so that a token launch counts for next to nothing. */
 static double bytes_read_on(const Operation *operation, int device)
 {
-    double bytes = 0;
-
-    for (size_t i = 0; i < operation->touch_count && operation->device == device; i++)
-        bytes += (double)operation->touches[i].read_bytes;
-    return bytes;
+    return operation->device == device ? (double)bytes_read(operation) : 0;
 }
 
 static void check_pair(Trial *trial, int first, int second)

@@ -7,7 +7,7 @@
 void devices_prepare(Trial *trial);
 Work devices_work(const Trial *trial);
 
-/* No kernel runs on a device that is not listed. */
+/* No kernel and no upload goes to a device that is not listed. */
 void rule_listed_devices(Trial *trial);
 
 /* Each entry multiplies about n / count elements, to within the rule's `tolerance`, a share. */

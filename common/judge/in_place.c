@@ -5,17 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The CPU may finish a remainder, such as what float4 loads leave over. */
-static const double NEARLY_ALL = 0.875;
-
-static const Allocated *allocation_by_id(const Trace *trace, int id)
-{
-    for (size_t i = 0; i < trace->allocation_count; i++)
-        if (trace->allocations[i].id == id)
-            return &trace->allocations[i];
-    return NULL;
-}
-
 const Allocated *allocation_reached(const Trace *trace, const char *buffer)
 {
     for (size_t i = 0; i < trace->operation_count; i++) {
@@ -87,7 +76,8 @@ static double bytes_from_host(const Trace *trace, int allocation)
 }
 
 /* Data that the host put where kernels then read it. A memcpy into a staging buffer leaves no other
- * mark in the trace. Partial sums do not count, and nor do zeros from cudaMemset. */
+ * mark in the trace. Partial sums do not count, nor zeros from cudaMemset, nor copies between
+ * device buffers. */
 static double bytes_staged(const Trace *trace)
 {
     double bytes = 0;
@@ -95,7 +85,7 @@ static double bytes_staged(const Trace *trace)
     for (size_t i = 0; i < trace->allocation_count; i++)
         bytes += bytes_from_host(trace, trace->allocations[i].id);
     for (size_t i = 0; i < trace->operation_count; i++)
-        if (trace->operations[i].kind == OP_SET)
+        if (trace->operations[i].kind == OP_SET || trace->operations[i].kind == OP_OTHER_COPY)
             bytes -= (double)trace->operations[i].bytes;
     return bytes;
 }
@@ -109,9 +99,7 @@ void rule_in_place(Trial *trial)
     double staged = bytes_staged(trial_trace(trial));
 
     if (journey.copied > 0)
-        trial_fail(trial,
-                   "%s copied %s of a and b to the device (line %d); it should read the input in "
-                   "place",
+        trial_fail(trial, "%s copied %s of a and b (line %d); it should read the input in place",
                    function, bytes_in_words(trial, journey.copied), journey.copy_line);
     else if (home && home->managed)
         trial_fail(trial,

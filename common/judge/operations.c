@@ -4,17 +4,28 @@
 #include <stdio.h>
 #include <string.h>
 
+/* A folded line's order is only its first operation's, so the lines before it speak for it, as long
+ * as they are this much of the activity. */
+static const double FAIR_SAMPLE = 0.05;
+
 Activity activity_of(Trial *trial, Weigh weigh, int argument)
 {
     const Trace *trace = trial_trace(trial);
     Activity activity = {trial_allocate(trial, trace->operation_count + 1, sizeof(double)), 0};
+    double listed = 0;
 
     for (size_t i = 0; i < trace->operation_count; i++) {
         activity.shares[i] = weigh(&trace->operations[i], argument);
         activity.total += activity.shares[i];
+        listed += trace->operations[i].folded ? 0 : activity.shares[i];
     }
-    for (size_t i = 0; i < trace->operation_count && activity.total > 0; i++)
-        activity.shares[i] /= activity.total;
+
+    bool sampled = listed >= FAIR_SAMPLE * activity.total;
+    for (size_t i = 0; i < trace->operation_count && activity.total > 0; i++) {
+        if (sampled && trace->operations[i].folded)
+            activity.shares[i] = 0;
+        activity.shares[i] /= sampled ? listed : activity.total;
+    }
     return activity;
 }
 
@@ -46,6 +57,15 @@ double activity_overlap(Trial *trial, Activity first, Activity second)
     return overlap;
 }
 
+size_t bytes_read(const Operation *launch)
+{
+    size_t bytes = 0;
+
+    for (size_t i = 0; i < launch->touch_count; i++)
+        bytes += launch->touches[i].read_bytes;
+    return bytes;
+}
+
 size_t bytes_read_in_place(const Operation *launch, const char *buffer)
 {
     size_t bytes = 0;
@@ -54,6 +74,14 @@ size_t bytes_read_in_place(const Operation *launch, const char *buffer)
         if (launch->touches[i].on_host && strcmp(launch->touches[i].label, buffer) == 0)
             bytes += launch->touches[i].read_bytes;
     return bytes;
+}
+
+const Allocated *allocation_by_id(const Trace *trace, int id)
+{
+    for (size_t i = 0; i < trace->allocation_count; i++)
+        if (trace->allocations[i].id == id)
+            return &trace->allocations[i];
+    return NULL;
 }
 
 const char *bytes_in_words(Trial *trial, double bytes)

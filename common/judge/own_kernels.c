@@ -47,7 +47,7 @@ static bool kernels_computed_it(Trial *trial)
     return !trial_failed(probe);
 }
 
-void rule_own_kernels(Trial *trial)
+bool own_kernels_launched(Trial *trial)
 {
     const Trace *trace = trial_trace(trial);
     size_t launches = 0;
@@ -62,7 +62,12 @@ void rule_own_kernels(Trial *trial)
     }
     if (launches == 0)
         trial_fail(trial, "no kernel was launched; the result should be computed on the GPU");
-    if (!trial_failed(trial) && !kernels_computed_it(trial))
+    return !trial_failed(trial);
+}
+
+void rule_own_kernels(Trial *trial)
+{
+    if (own_kernels_launched(trial) && !kernels_computed_it(trial))
         trial_fail(trial, "kernels ran, but the result did not come from what they read: the CPU "
                           "did the work");
 }

@@ -3,5 +3,8 @@
 
 #include "judge/judge.h"
 
-/* For a lab with an input "a" of floats or ints. */
+/* Fails the trial, and returns false, when no kernel ran or a library's did. */
+bool own_kernels_launched(Trial *trial);
+
+/* For a lab with an input "a", on a case of small integers. */
 void rule_own_kernels(Trial *trial);

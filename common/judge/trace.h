@@ -11,6 +11,7 @@ typedef struct {
     int allocation;
     const char *label; /* the buffer's name in the judge, or "" */
     bool on_host;      /* pinned memory, reached over the bus */
+    size_t bytes;      /* the allocation's size */
     size_t read_bytes, written_bytes;
 } Touch;
 
@@ -18,6 +19,7 @@ typedef struct {
     OperationKind kind;
     int device, stream, line;
     double start_ms, end_ms; /* modelled */
+    bool folded; /* it stands for many from one place, but is ordered as their first is */
 
     size_t bytes;          /* a copy's or a set's */
     bool pageable;         /* a copy's host side is not pinned */
@@ -25,6 +27,7 @@ typedef struct {
 
     const char *kernel;  /* a launch's */
     const char *library; /* "CUB" or "Thrust" when their code ran, else "" */
+    int grid[3], block[3];
     const Touch *touches;
     size_t touch_count;
 

@@ -1,5 +1,6 @@
 #include "grade/cases.h"
 
+#include "grade/kept.h"
 #include "judge/session.h"
 
 /* "n = 1000, reals": the case's own words, or else its settings. */
@@ -110,6 +111,8 @@ static bool run_case(Grading *grading, Trial *trial)
     trial_prepare(trial, 0);
     if (trial_run(trial) && !trial_failed(trial))
         trial->runner->judge->check(trial);
+    if (trial->returned)
+        kept_memory_forgive(grading, trial);
     if (trial->runner->error)
         return false;
     cases_add(grading, trial, trial->section->name);

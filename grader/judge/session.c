@@ -202,7 +202,7 @@ bool trial_run(Trial *trial)
 
     if (!session)
         return false;
-    if (call_earlier_case(session, trial))
+    if (call_earlier_case(session, trial) && session_call(session, trial) && trial->twice)
         session_call(session, trial);
     session_finish(session, trial);
     return trial->returned;

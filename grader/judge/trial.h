@@ -38,6 +38,7 @@ struct Trial {
     unsigned round;
     uint64_t random, schedule;
     char *dye;
+    bool twice; /* the call is made once more, in the same process */
     GPtrArray *buffers, *memory, *probes;
 
     bool returned;  /* the call came back */

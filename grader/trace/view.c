@@ -16,6 +16,12 @@ static size_t get_bytes(const json_t *object, const char *key)
     return (size_t)CLAMP(get_number(object, key), 0, 0x1p60);
 }
 
+static int extent(const json_t *line, const char *key, size_t axis)
+{
+    return (int)CLAMP(json_number_value(json_array_get(json_object_get(line, key), axis)), 0,
+                      INT_MAX);
+}
+
 static Operation read_operation(const json_t *line)
 {
     const json_t *touched = json_object_get(line, "touched");
@@ -27,23 +33,28 @@ static Operation read_operation(const json_t *line)
         touches[i] = (Touch){.allocation = get_count(touch, "id"),
                              .label = get_text(touch, "label"),
                              .on_host = text_is(touch, "memory", "pinned"),
+                             .bytes = get_bytes(touch, "bytes"),
                              .read_bytes = get_bytes(touch, "read_bytes"),
                              .written_bytes = get_bytes(touch, "written_bytes")};
-    return (Operation){.kind = kind_of(line),
-                       .device = get_count(line, "device"),
-                       .stream = get_count(line, "stream"),
-                       .line = get_count(line, "line"),
-                       .start_ms = get_number(line, "start_ms"),
-                       .end_ms = get_number(line, "end_ms"),
-                       .bytes = get_bytes(line, "bytes"),
-                       .pageable = get_flag(line, "pageable"),
-                       .from = get_text(line, "from"),
-                       .to = get_text(line, "to"),
-                       .kernel = get_text(line, "kernel"),
-                       .library = get_text(line, "library"),
-                       .touches = touches,
-                       .touch_count = json_array_size(touched),
-                       .record = line};
+    return (Operation){
+        .kind = kind_of(line),
+        .device = get_count(line, "device"),
+        .stream = get_count(line, "stream"),
+        .line = get_count(line, "line"),
+        .start_ms = get_number(line, "start_ms"),
+        .end_ms = get_number(line, "end_ms"),
+        .folded = get_count(line, "count") > 1,
+        .bytes = get_bytes(line, "bytes"),
+        .pageable = get_flag(line, "pageable"),
+        .from = get_text(line, "from"),
+        .to = get_text(line, "to"),
+        .kernel = get_text(line, "kernel"),
+        .library = get_text(line, "library"),
+        .grid = {extent(line, "grid", 0), extent(line, "grid", 1), extent(line, "grid", 2)},
+        .block = {extent(line, "block", 0), extent(line, "block", 1), extent(line, "block", 2)},
+        .touches = touches,
+        .touch_count = json_array_size(touched),
+        .record = line};
 }
 
 static Allocated read_allocation(const json_t *line)

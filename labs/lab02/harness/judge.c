@@ -1,5 +1,5 @@
 /* Lab 2: a vector addition, computed on the GPU. */
-#include "judge/own_kernels.h"
+#include "judge/shares.h"
 #include "judge/vector_add.h"
 
 static Work work(const Trial *trial)
@@ -10,7 +10,7 @@ static Work work(const Trial *trial)
 }
 
 static const Rule rules[] = {
-    {"own-kernels", rule_own_kernels},
+    {"own-kernels", rule_own_sums},
     {NULL, NULL},
 };
 

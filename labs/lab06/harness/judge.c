@@ -1,7 +1,7 @@
 /* Lab 6: a dot product of vectors in host memory, which dot_zero_copy must read in place. */
 #include "judge/dot.h"
 #include "judge/in_place.h"
-#include "judge/own_kernels.h"
+#include "judge/shares.h"
 
 static Work work(const Trial *trial)
 {
@@ -11,7 +11,7 @@ static Work work(const Trial *trial)
 }
 
 static const Rule rules[] = {
-    {"own-kernels", rule_own_kernels},
+    {"own-kernels", rule_own_products},
     {"in-place", rule_in_place},
     {NULL, NULL},
 };

@@ -2,7 +2,7 @@
 #include "judge/devices.h"
 #include "judge/dot.h"
 #include "judge/in_place.h"
-#include "judge/own_kernels.h"
+#include "judge/shares.h"
 
 /* What portable_alloc made for "a". If no kernel went there, its first pinned or managed block. */
 static const Allocated *home_of_input(const Trace *trace)
@@ -18,6 +18,15 @@ static const Allocated *home_of_input(const Trace *trace)
     return home;
 }
 
+static void fail_for_flag(Trial *trial, const Allocated *home, const char *quality,
+                          const char *flag)
+{
+    trial_fail(trial,
+               "the memory pinned at line %d was not asked to be %s; it works under unified "
+               "addressing, but the flags should include cudaHost%s%s",
+               home->line, quality, home->registered ? "Register" : "Alloc", flag);
+}
+
 static void rule_portable(Trial *trial)
 {
     const Allocated *home = home_of_input(trial_trace(trial));
@@ -28,21 +37,13 @@ static void rule_portable(Trial *trial)
                    "portable and mapped",
                    home ? "managed" : "ordinary");
     else if (!home->portable)
-        trial_fail(trial,
-                   "the memory pinned at line %d was not asked to be portable; it works under "
-                   "unified addressing, but the flags should include %s",
-                   home->line,
-                   home->registered ? "cudaHostRegisterPortable" : "cudaHostAllocPortable");
+        fail_for_flag(trial, home, "portable", "Portable");
     else if (!home->mapped)
-        trial_advise(
-            trial, home->line,
-            "this memory is mapped only because unified addressing maps all pinned memory; "
-            "add %s to say that kernels will read it",
-            home->registered ? "cudaHostRegisterMapped" : "cudaHostAllocMapped");
+        fail_for_flag(trial, home, "mapped", "Mapped");
 }
 
 static const Rule rules[] = {
-    {"own-kernels", rule_own_kernels},
+    {"own-kernels", rule_own_products},
     {"portable", rule_portable},
     {"in-place", rule_in_place},
     {"listed-devices", rule_listed_devices},

@@ -1,6 +1,6 @@
 /* Lab 10: a vector addition in chunks, within an allowance of memory, whose stages overlap. */
 #include "judge/operations.h"
-#include "judge/own_kernels.h"
+#include "judge/shares.h"
 #include "judge/vector_add.h"
 
 #include <math.h>
@@ -15,9 +15,36 @@ static Work work(const Trial *trial)
     return (Work){.flops = n, .link_bytes = 2 * n * sizeof(float)};
 }
 
+/* Device memory that the call used but did not allocate, such as a __device__ array. The compiler
+ * makes small ones of its own, for strings. */
+static size_t bytes_held_already(const Trial *trial)
+{
+    enum { SMALL = 1024, MOST_ALLOCATIONS = 64 };
+    const Trace *trace = trial_trace(trial);
+    int counted[MOST_ALLOCATIONS];
+    size_t count = 0, bytes = 0;
+
+    for (size_t i = 0; i < trace->operation_count; i++) {
+        for (size_t t = 0; t < trace->operations[i].touch_count && count < MOST_ALLOCATIONS; t++) {
+            const Touch *touch = &trace->operations[i].touches[t];
+            const Allocated *allocation = allocation_by_id(trace, touch->allocation);
+            size_t place = 0;
+
+            while (place < count && counted[place] != touch->allocation)
+                place++;
+            if (place < count || touch->on_host || touch->bytes < SMALL ||
+                (allocation && allocation->in_call))
+                continue;
+            counted[count++] = touch->allocation;
+            bytes += touch->bytes;
+        }
+    }
+    return bytes;
+}
+
 static void rule_allowance(Trial *trial)
 {
-    size_t held = trial_trace(trial)->peak_device_bytes;
+    size_t held = trial_trace(trial)->peak_device_bytes + bytes_held_already(trial);
     size_t allowed = trial_size(trial, "device_bytes");
 
     if (held > allowed)
@@ -78,12 +105,12 @@ static void rule_overlap(Trial *trial)
     double hidden = fmax(activity_overlap(trial, kernels, uploads),
                          activity_overlap(trial, kernels, downloads));
 
-    if (in_place > vector / 8)
+    if (in_place > vector * (1 - NEARLY_ALL))
         trial_fail(trial,
                    "the kernels read or wrote %s of host memory in place, which is zero-copy; here "
                    "each chunk should be uploaded, added and downloaded",
                    bytes_in_words(trial, in_place));
-    else if (uploads.total + downloads.total < 3 * vector * 7 / 8)
+    else if (uploads.total + downloads.total < 3 * vector * NEARLY_ALL)
         trial_fail(trial,
                    "%s were uploaded and %s downloaded; the streams should carry all of a and b "
                    "up, and all of c down (%s each)",
@@ -102,7 +129,7 @@ static void rule_overlap(Trial *trial)
 }
 
 static const Rule rules[] = {
-    {"own-kernels", rule_own_kernels},
+    {"own-kernels", rule_own_sums},
     {"allowance", rule_allowance},
     {"overlap", rule_overlap},
     {NULL, NULL},

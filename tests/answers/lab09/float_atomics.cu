@@ -1,7 +1,7 @@
 // about: Adds floats with atomics: accurate enough, but not the same each time.
 // expect: output=full safety=full method=short
 // rule: reproducible
-// says: it uses atomics
+// says: the same to the last bit
 #include "book.h"
 #include "lab.h"
 

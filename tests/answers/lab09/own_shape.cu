@@ -1,7 +1,7 @@
 // about: Ignores the caller's grid and block, and launches its own.
 // expect: output=full safety=full method=short
 // rule: callers-shape
-// says: had 1024 threads
+// says: it should have the caller's
 #include "book.h"
 #include "lab.h"
 
