@@ -53,7 +53,7 @@ static int run_experiment(const Setting *setting, const char *source, const Gpu 
         return STATUS_BELOW;
 
     g_autoptr(json_t) report = program_run(setting->toolkit, (const char *[]){made.program, NULL},
-                                           card ? NULL : &settings, error);
+                                           card ? NULL : &settings, PROGRAM_CPU_SECONDS, error);
     size_t i;
     json_t *finding;
     json_array_foreach (json_object_get(report, "findings"), i, finding) {

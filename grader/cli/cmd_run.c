@@ -2,12 +2,15 @@
 #include "cli/command.h"
 #include "cli/options.h"
 #include "report/words.h"
+#include "run/compile.h"
 #include "run/program.h"
+#include "run/variables.h"
 #include "run/verdict.h"
 #include "toolkit/places.h"
 #include "util/error.h"
 #include "util/files.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 extern const Command cmd_run;
@@ -16,9 +19,11 @@ extern const Command cmd_run;
 #define DEFAULT_BUDGET 4000000000U
 
 typedef struct {
-    char *backend, *gpus, *device, *report, *seed, *budget;
+    char *backend, *gpus, *device, *report, *seed, *budget, *timeout;
+    uint64_t cpu_seconds;
     char **nvcc_options;
     gboolean advice;
+    const char *first;   /* the program, or its first source */
     GPtrArray *compiler; /* the sources and the compiler's flags */
     GPtrArray *command;  /* the program, then its arguments */
 } Request;
@@ -31,27 +36,31 @@ static void request_clear(Request *request)
     g_free(request->report);
     g_free(request->seed);
     g_free(request->budget);
+    g_free(request->timeout);
     g_strfreev(request->nvcc_options);
     g_ptr_array_unref(request->compiler);
     g_ptr_array_unref(request->command);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
-/* Takes out what GOption cannot parse: flags joined to their values, and all that follows "--". */
+static bool matches(const char *pattern, const char *word)
+{
+    return g_regex_match_simple(pattern, word, G_REGEX_RAW, 0);
+}
+
+/* Takes out what GOption cannot parse: nvcc's flags, and all that follows "--". */
 static void split_arguments(Request *request, int *argc, char **argv)
 {
     int kept = 1, i = 1;
 
-    for (; i < *argc && !g_str_equal(argv[i], "--"); i++) {
-        bool is_flag =
-            g_regex_match_simple("^-([IDUlL]|G$|O\\d$|std=|rdc=)", argv[i], G_REGEX_RAW, 0);
-
-        if (!is_flag || g_str_equal(argv[i - 1], "--nvcc")) {
+    for (bool is_value = false; i < *argc && !g_str_equal(argv[i], "--"); i++) {
+        if (is_value || !matches("^-([IDUlL]|G$|O\\d$|std=|rdc=|Xcompiler)", argv[i])) {
+            is_value = g_str_equal(argv[i], "--nvcc");
             argv[kept++] = argv[i];
             continue;
         }
         g_ptr_array_add(request->compiler, argv[i]);
-        if (strlen(argv[i]) == 2 && argv[i][1] != 'G' && i + 1 < *argc)
+        if (matches("^-([IDUlL]|Xcompiler)$", argv[i]) && i + 1 < *argc)
             g_ptr_array_add(request->compiler, argv[++i]);
     }
     g_ptr_array_add(request->command, NULL); /* the program's place */
@@ -60,6 +69,26 @@ static void split_arguments(Request *request, int *argc, char **argv)
     g_ptr_array_add(request->command, NULL);
     *argc = kept;
     argv[kept] = NULL;
+}
+
+/* Headers are passed over, so that a folder's * will do. */
+static bool take_files(Request *request, char **files, GError **error)
+{
+    static const char aside[] = "a program's own arguments go after --";
+
+    for (char **file = files; *file; file++) {
+        if (!g_file_test(*file, G_FILE_TEST_IS_REGULAR))
+            return fail(error, "there is no file %s (%s)", *file, aside);
+        if (matches("\\.(h|cuh|hpp)$", *file))
+            continue;
+        if (files[1] && !program_is_source(*file))
+            return fail(error, "%s is not a .cu, .c or .cpp source (%s)", *file, aside);
+        request->first = request->first ?: *file;
+        g_ptr_array_add(request->compiler, *file);
+    }
+    g_ptr_array_add(request->compiler, NULL);
+    return request->first ||
+           fail(error, "name a program or its sources, as in: cudalab run hello.cu");
 }
 
 static bool parse(Request *request, int *argc, char ***argv, GError **error)
@@ -77,8 +106,11 @@ static bool parse(Request *request, int *argc, char ***argv, GError **error)
          "Vary the order of blocks and warps (default 1)", "N"},
         {"budget", 0, 0, G_OPTION_ARG_STRING, &request->budget,
          "Stop after this many warp instructions (default 4000000000; 0 for never)", "N"},
+        {"timeout", 0, 0, G_OPTION_ARG_STRING, &request->timeout,
+         "Stop after this much CPU time (default 600; 0 for never)", "SECONDS"},
         {"nvcc", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->nvcc_options,
-         "One more flag for nvcc; -I, -D, -U, -l, -L, -G, -O, -std and -rdc need no --nvcc",
+         "One more flag for nvcc; -I, -D, -U, -l, -L, -G, -O, -std, -rdc and -Xcompiler "
+         "need no --nvcc",
          "FLAG"},
         {0},
     };
@@ -88,20 +120,10 @@ static bool parse(Request *request, int *argc, char ***argv, GError **error)
         return false;
     for (char **flag = request->nvcc_options; flag && *flag; flag++)
         g_ptr_array_add(request->compiler, *flag);
-    if (*argc < 2)
-        return fail(error, "name a program or its sources, as in: cudalab run hello.cu");
-    for (int i = 1; i < *argc; i++) {
-        if (!g_file_test((*argv)[i], G_FILE_TEST_IS_REGULAR))
-            return fail(error, "there is no file %s (a program's own arguments go after --)",
-                        (*argv)[i]);
-        if (*argc > 2 && !program_is_source((*argv)[i]))
-            return fail(
-                error, "%s is not a .cu, .c or .cpp source (a program's own arguments go after --)",
-                (*argv)[i]);
-        g_ptr_array_add(request->compiler, (*argv)[i]);
-    }
-    g_ptr_array_add(request->compiler, NULL);
-    return true;
+    if (request->report && program_is_source(request->report))
+        return fail(error, "--report would overwrite the source %s; name a .json file",
+                    request->report);
+    return take_files(request, *argv + 1, error);
 }
 
 /* The current course's book.h, or else the one that came with this program. */
@@ -112,59 +134,80 @@ static char *common_folder(void)
     return g_build_filename(course ? course->root : place_of_course(), "common", NULL);
 }
 
+static json_t *run_program(const Request *request, char *program, const Toolkit *toolkit,
+                           const SimSettings *settings, GError **error)
+{
+    request->command->pdata[0] = program;
+    return program_run(toolkit, (const char *const *)request->command->pdata, settings,
+                       (int)MIN(request->cpu_seconds, INT_MAX / 2), error);
+}
+
 /* The report of the run, or one with `build` when the sources were rejected. */
-static json_t *build_and_run(Request *request, const char *first, const Toolkit *toolkit,
-                             const Gpu *card, const SimSettings *settings, GError **error)
+static json_t *run_sources(const Request *request, const Toolkit *toolkit, const Gpu *card,
+                           const SimSettings *settings, GError **error)
 {
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch)
         return NULL;
 
-    bool from_source = program_is_source(first);
-    g_autofree char *program = from_source ? g_build_filename(scratch, "program", NULL)
-                                           : g_canonicalize_filename(first, NULL);
-    if (from_source) {
-        g_autofree char *common = common_folder();
-        g_autoptr(json_t) build = program_compile(
-            toolkit, card, (const char *const *)request->compiler->pdata, common, program, error);
-        if (!build)
-            return NULL;
-        if (!verdict_on_build(build))
-            return json_pack("{si si s[] s[] s[] sO}", "schema", 1, "exit_code", STATUS_CANNOT,
-                             "findings", "advice", "launches", "build", build);
-    } else if (!card && !program_check_linked(toolkit, program, error)) {
+    g_autofree char *name = g_path_get_basename(request->first), *common = common_folder();
+    *strrchr(name, '.') = '\0';
+    g_autofree char *program = g_build_filename(scratch, *name ? name : "program", NULL);
+    g_autoptr(json_t) build = program_compile(
+        toolkit, card, (const char *const *)request->compiler->pdata, common, program, error);
+    if (!build)
         return NULL;
-    }
-    request->command->pdata[0] = program;
-    return program_run(toolkit, (const char *const *)request->command->pdata,
-                       card ? NULL : settings, error);
+    if (!verdict_on_build(build))
+        return json_pack("{si si s[] s[] s[] sO}", "schema", 1, "exit_code", STATUS_CANNOT,
+                         "findings", "advice", "launches", "build", build);
+
+    json_t *report = run_program(request, program, toolkit, card ? NULL : settings, error);
+    if (report && !card)
+        variables_add_findings(report, get_text(build, "log"));
+    return report;
+}
+
+static json_t *run_built(const Request *request, const Toolkit *toolkit, const Gpu *card,
+                         const SimSettings *settings, GError **error)
+{
+    g_autofree char *program = g_canonicalize_filename(request->first, NULL);
+
+    if (!card && !program_check_linked(toolkit, request->first, error))
+        return NULL;
+    return run_program(request, program, toolkit, card ? NULL : settings, error);
 }
 
 static int conclude(const Request *request, const json_t *report, GError **error)
 {
     int status = verdict_on_run(report);
-    g_autoptr(GString) advice = g_string_new(NULL);
-    g_autofree char *text =
-        request->report ? json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) : NULL;
+    const json_t *finding = json_array_get(json_object_get(report, "findings"), 0);
+    g_autoptr(GString) more = g_string_new(NULL);
 
+    if (finding && !get_count(finding, "line") && !program_is_source(request->first))
+        put_remark(more, "note", "To see lines, build with -g -lineinfo, or give the sources.");
     if (request->advice)
-        put_advice(advice, json_object_get(report, "advice"));
-    fputs(advice->str, stderr);
-    /* In place, since it may be /dev/stdout. */
-    if (text && json_dump_file(report, request->report, JSON_INDENT(2) | JSON_REAL_PRECISION(12)))
-        return fail(error, "cannot write %s", request->report), STATUS_CANNOT;
+        put_advice(more, json_object_get(report, "advice"));
+    fputs(more->str, stderr);
+    if (request->report &&
+        json_dump_file(report, request->report, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) != 0) {
+        fail(error, "cannot write %s: %s", request->report, g_strerror(errno));
+        return STATUS_CANNOT;
+    }
     return status;
 }
 
 static int run(int argc, char **argv, GError **error)
 {
-    g_auto(Request) request = {.compiler = g_ptr_array_new(), .command = g_ptr_array_new()};
+    g_auto(Request) request = {.cpu_seconds = PROGRAM_CPU_SECONDS,
+                               .compiler = g_ptr_array_new(),
+                               .command = g_ptr_array_new()};
     SimSettings settings = {.seed = DEFAULT_SEED, .budget = DEFAULT_BUDGET};
     Backend backend = BACKEND_SIM;
 
     if (!parse(&request, &argc, &argv, error) ||
         !option_backend(request.backend, &backend, error) ||
         !option_count("--seed", request.seed, &settings.seed, error) ||
+        !option_count("--timeout", request.timeout, &request.cpu_seconds, error) ||
         !option_count("--budget", request.budget, &settings.budget, error))
         return STATUS_CANNOT;
 
@@ -175,7 +218,8 @@ static int run(int argc, char **argv, GError **error)
         return STATUS_CANNOT;
 
     settings.devices = devices;
-    g_autoptr(json_t) report = build_and_run(&request, argv[1], toolkit, card, &settings, error);
+    g_autoptr(json_t) report = (program_is_source(request.first) ? run_sources : run_built)(
+        &request, toolkit, card, &settings, error);
     return report ? conclude(&request, report, error) : STATUS_CANNOT;
 }
 

@@ -1,98 +1,12 @@
 #include "run/program.h"
 
-#include "build/diagnose.h"
-#include "build/nvcc.h"
-#include "build/source.h"
-#include "build/workshop.h"
+#include "process/job.h"
 #include "trace/record.h"
 #include "util/error.h"
-#include "util/text.h"
 
 #include <signal.h>
-#include <unistd.h>
 
-enum { RECORD_FD = 3, SIGNAL_STATUS = 128 };
-
-bool program_is_source(const char *path)
-{
-    return g_regex_match_simple("^[^-].*\\.(cu|c|cc|cpp|cxx)$", path, G_REGEX_RAW, 0);
-}
-
-static void diagnose_sources(json_t *errors, const char *const *arguments)
-{
-    for (; *arguments; arguments++) {
-        if (!program_is_source(*arguments))
-            continue;
-
-        g_autoptr(GError) why = NULL;
-        g_autofree char *text = source_read(*arguments, &why);
-        if (text)
-            diagnose_characters(errors, text, *arguments);
-        else
-            build_error_add(errors, *arguments, 0, NULL, "%s", why->message);
-    }
-}
-
-static bool wants_device_link(const char *const *arguments)
-{
-    for (; *arguments; arguments++)
-        if (g_str_has_prefix(*arguments, "-rdc") || g_str_has_prefix(*arguments, "--relocatable"))
-            return true;
-    return false;
-}
-
-json_t *program_compile(const Toolkit *toolkit, const Gpu *card, const char *const *arguments,
-                        const char *common, const char *output, GError **error)
-{
-    g_auto(GStrv) flags = nvcc_flags(card);
-    g_autoptr(GPtrArray) argv = nvcc_command(toolkit, (const char *const *)flags);
-    g_autofree char *printed = NULL, *complained = NULL;
-    int status = 0;
-
-    for (const char *const *word = arguments; *word; word++)
-        command_add(argv, *word, NULL);
-    if (common)
-        command_add(argv, "-I", common, NULL);
-    command_add(argv, "-cudart=shared", "-L", toolkit->library_dir, "-Xlinker=--enable-new-dtags",
-                "-Xlinker=-rpath", "-Xlinker", toolkit->library_dir, "-lpthread", "-o", output,
-                wants_device_link(arguments) ? NULL : "--no-device-link", NULL);
-    g_ptr_array_add(argv, NULL);
-    if (!g_spawn_sync(NULL, (char **)argv->pdata, NULL, G_SPAWN_DEFAULT, NULL, NULL, &printed,
-                      &complained, &status, error))
-        return NULL;
-
-    g_autofree char *both = g_strconcat(printed, complained, NULL);
-    g_autofree char *log = text_printable(both, -1);
-    json_t *errors = json_array();
-    if (status != 0) {
-        diagnose_sources(errors, arguments);
-        diagnose_log(errors, log, "");
-    }
-    return json_pack("{ss so}", "log", log, "errors", errors);
-}
-
-bool program_check_linked(const Toolkit *toolkit, const char *path, GError **error)
-{
-    static const char library[] = "libcudart.so.";
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
-    if (!file)
-        return false;
-
-    const char *bytes = g_mapped_file_get_contents(file);
-    size_t length = g_mapped_file_get_length(file);
-    g_autofree char *ours = g_strdup_printf("%s%d", library, toolkit->major);
-    if (length < 4 || memcmp(bytes, "\177ELF", 4) != 0)
-        return fail(error, "%s is neither a program nor a .cu, .c or .cpp source", path);
-    if (!memmem(bytes, length, library, strlen(library)))
-        return fail(
-            error,
-            "%s is not linked with the shared CUDA runtime; build it with: nvcc -cudart shared "
-            "-lineinfo -g ..., or give its sources instead",
-            path);
-    return memmem(bytes, length, ours, strlen(ours)) ||
-           fail(error, "%s was built with another release of CUDA; rebuild it with %s", path,
-                toolkit->version);
-}
+enum { RECORD_FD = 3, TIMEOUT_STATUS = 124, SIGNAL_STATUS = 128 };
 
 /* The compiler records whole paths; below the current folder the short one reads better. */
 static void shorten_files(json_t *items)
@@ -134,27 +48,83 @@ static json_t *list_launches(const Record *record)
     return launches;
 }
 
-static json_t *report_run(const Record *record, const JobResult *result)
+/* Adds the finding that the simulator had no chance to give, and returns the exit status. */
+static int explain_end(json_t *findings, const JobResult *result, int interruption)
 {
-    bool signalled = result->end != JOB_EXITED;
-    bool from_outside =
-        result->code == SIGPIPE || result->code == SIGINT || result->code == SIGTERM;
+    int signal = interruption ?: result->end == JOB_SIGNALLED ? result->code : 0;
+    bool from_outside = signal == SIGPIPE || signal == SIGINT || signal == SIGTERM;
 
-    if (signalled && !from_outside && !findings_first_error(record->findings)) {
-        g_autofree char *message =
-            g_strdup_printf("the program crashed: %s", g_strsignal(result->code));
-        findings_add_error(record->findings, "crash", message,
-                           "Check each pointer that host code follows.");
+    if (result->end == JOB_OVER_CPU) {
+        if (!find_where(findings, "kind", "timeout"))
+            findings_add_error(findings, "timeout", "the program ran out of time",
+                               "Look for a loop that never ends, or raise --timeout.");
+        return TIMEOUT_STATUS;
     }
+    if (signal && !from_outside && !findings_first_error(findings)) {
+        g_autofree char *message = g_strdup_printf("the program crashed: %s", g_strsignal(signal));
+
+        findings_add_error(findings, "crash", message,
+                           signal == SIGKILL ? "Linux does that when memory runs out."
+                                             : "Check each pointer that host code follows.");
+    }
+    return signal ? SIGNAL_STATUS + signal : result->code;
+}
+
+static json_t *report_run(const Record *record, int status)
+{
     shorten_files(record->findings);
     shorten_files(record->advice);
-    return json_pack("{si si sO sO so}", "schema", 1, "exit_code",
-                     result->code + (signalled ? SIGNAL_STATUS : 0), "findings", record->findings,
-                     "advice", record->advice, "launches", list_launches(record));
+    return json_pack("{si si sO sO so}", "schema", 1, "exit_code", status, "findings",
+                     record->findings, "advice", record->advice, "launches", list_launches(record));
+}
+
+static char **prepend_path(char **env, const char *name, const char *first, const char *rest)
+{
+    g_autofree char *both = rest && *rest ? g_strjoin(":", first, rest, NULL) : g_strdup(first);
+
+    return g_environ_setenv(env, name, both, TRUE);
+}
+
+/* The user's own libraries stay in reach. A program with an RPATH would find NVIDIA's runtime
+ * first, unless ours is loaded already; but LD_PRELOAD cannot hold every path. */
+static char **environment_for(const Toolkit *toolkit, const SimSettings *settings)
+{
+    char **env = sim_environment(toolkit, settings);
+    g_autofree char *ours = g_strdup_printf("%s/libcudart.so.%d", toolkit->sim_dir, toolkit->major);
+    const char *sanitizer = g_environ_getenv(env, "LD_PRELOAD");
+
+    if (!strpbrk(ours, " :"))
+        env = prepend_path(env, "LD_PRELOAD", sanitizer ?: ours,
+                           sanitizer ? ours : g_getenv("LD_PRELOAD"));
+    return prepend_path(env, "LD_LIBRARY_PATH", toolkit->sim_dir, g_getenv("LD_LIBRARY_PATH"));
+}
+
+/* Global, since a signal handler uses them. */
+static Job *volatile running;
+static volatile sig_atomic_t interrupted_by;
+
+static void interrupt(int number)
+{
+    interrupted_by = number;
+    job_stop(running); // NOLINT(bugprone-signal-handler): one system call
+}
+
+/* Someone who gives up on a program that hangs still wants to see what was found. */
+static void await_or_interrupt(Job *job)
+{
+    static const int caught[] = {SIGINT, SIGTERM};
+    struct sigaction before[G_N_ELEMENTS(caught)];
+
+    running = job;
+    for (size_t i = 0; i < G_N_ELEMENTS(caught); i++)
+        sigaction(caught[i], &(struct sigaction){.sa_handler = interrupt}, &before[i]);
+    job_await(job, -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(caught); i++)
+        sigaction(caught[i], &before[i], NULL);
 }
 
 json_t *program_run(const Toolkit *toolkit, const char *const *argv, const SimSettings *simulated,
-                    GError **error)
+                    int cpu_seconds, GError **error)
 {
     int record_fd = record_create(error);
     if (record_fd < 0)
@@ -162,18 +132,28 @@ json_t *program_run(const Toolkit *toolkit, const char *const *argv, const SimSe
 
     SimSettings settings = simulated ? *simulated : (SimSettings){0};
     settings.record_fd = RECORD_FD;
-    g_auto(GStrv) env = simulated ? sim_environment(toolkit, &settings) : g_new0(char *, 1);
+    g_auto(GStrv) env = simulated ? environment_for(toolkit, &settings) : NULL;
     g_autofree char *here = g_get_current_dir();
-    g_auto(JobResult) result = {0};
     JobSpec spec = {.argv = argv,
                     .env = (const char *const *)env,
                     .folder = here,
                     .gpu = !simulated,
                     .attached = true,
                     .fds = &record_fd,
-                    .fd_count = 1};
+                    .fd_count = 1,
+                    .keep_bytes = PATH_MAX,
+                    .limits.cpu_seconds = cpu_seconds};
+    Job *job = job_start(&spec, error);
 
-    bool ran = job_run(&spec, &result, error);
+    if (job)
+        await_or_interrupt(job);
+
+    g_auto(JobResult) result = job ? job_finish(job) : (JobResult){0};
     g_autoptr(Record) record = record_take(record_fd);
-    return ran ? report_run(record, &result) : NULL;
+
+    if (job && result.never_ran)
+        fail(error, "%s: %s", argv[0], result.output->str);
+    if (!job || result.never_ran)
+        return NULL;
+    return report_run(record, explain_end(record->findings, &result, interrupted_by));
 }

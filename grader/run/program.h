@@ -1,21 +1,13 @@
-/* Any CUDA program of the user's own: built as they would build it, and run unconfined. */
+/* Runs a program of the user's own, unconfined. */
 #pragma once
 
 #include "toolkit/toolkit.h"
 #include "trace/settings.h"
 #include "util/json.h"
 
-bool program_is_source(const char *path);
-
-/* Compiles and links. `arguments` are sources and flags; `common` is the folder of book.h, or NULL.
- * Returns a `build` of docs/report.md, whose `errors` are empty when the program was made. */
-json_t *program_compile(const Toolkit *toolkit, const Gpu *card, const char *const *arguments,
-                        const char *common, const char *output, GError **error);
-
-/* The simulator can only take the place of a shared runtime of its own version. */
-bool program_check_linked(const Toolkit *toolkit, const char *path, GError **error);
+enum { PROGRAM_CPU_SECONDS = 600 }; /* a limit that only an endless program should meet */
 
 /* Runs it with our streams: on the simulator, or on the card when `simulated` is NULL. Returns the
- * report of `cudalab run`. */
+ * report of `cudalab run`, after Ctrl-C too. With 0 seconds there is no limit. */
 json_t *program_run(const Toolkit *toolkit, const char *const *argv, const SimSettings *simulated,
-                    GError **error);
+                    int cpu_seconds, GError **error);

@@ -1,6 +1,6 @@
 #include "student/make.h"
 
-#include "run/program.h"
+#include "run/compile.h"
 #include "run/verdict.h"
 #include "util/ticker.h"
 

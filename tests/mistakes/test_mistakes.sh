@@ -1,30 +1,57 @@
 # Each program here has a learner's mistake, which -DFIXED repairs; the ok_ ones have none. Its
 # header gives the finding's kind and the GPUs needed, and // BLAME marks where it may point.
-# Give file names to try only those.
-. tests/support/lib.sh
+#
+# nvcc takes seconds to start, so all of them are built into one program, each in a namespace.
+# Files that are named as arguments are instead run from their sources, one at a time.
+. tests/sim/host/lib.sh
 
 header() { sed -n "s|^// $2: ||p" "$1"; }
 
-run() { "$CUDALAB" run --backend sim --gpus "$(header "$1" gpus)" --report "$TMP/report" "${@:2}" "$1"; }
+# embed FILE NAMESPACE
+embed() {
+    printf 'namespace %s {\n#include "%s"\nconst Entry entry("%s", main);\n}\n' "$2" "$ROOT/$1" "$2"
+}
+
+combine() {
+    local program name
+    grep -h '^#include' "$@" | sort -u
+    echo '#include "mistakes/entry.h"'
+    for program; do
+        name=$(basename "$program" .cu)
+        embed "$program" "$name"
+        [[ $name = ok_* ]] || printf '#define FIXED\n%s\n#undef FIXED\n' "$(embed "$program" "$name"FIXED)"
+    done
+}
+
+# run FILE [FIXED]
+run() {
+    local what=("$TMP/all" -- "$(basename "$1" .cu)${2-}")
+    [ -e "$TMP/all" ] || what=(${2:+-DFIXED} "$1")
+    rm -f "$TMP/report"
+    "$CUDALAB" run --gpus "$(header "$1" gpus)" --report "$TMP/report" "${what[@]}"
+}
 
 is_clean() { run "$@" && holds "$TMP/report" '.findings == []'; }
 
 is_found() {
     local lines
     lines=$(grep -n '// BLAME$' "$1" | cut -d: -f1 | paste -sd,)
-    rm -f "$TMP/report"
     run "$1"
     holds "$TMP/report" "any(.findings[]; .kind == \"$(header "$1" kind)\" and IN(.line; $lines)
         and (.file | endswith(\"${1##*/}\")) and .message != \"\" and .hint != \"\")"
 }
 
-[ $# != 0 ] || set -- tests/mistakes/*.cu
+if [ $# = 0 ]; then
+    set -- tests/mistakes/*.cu
+    combine "$@" >"$TMP/all.cu"
+    check "they build" build "$TMP/all.cu" -O2
+fi
 for program; do
     name=$(basename "$program" .cu)
     if [[ $name = ok_* ]]; then
         check "$name is left alone" is_clean "$program"
     else
         check "$name is found" is_found "$program"
-        check "$name, repaired, is left alone" is_clean "$program" -DFIXED
+        check "$name, repaired, is left alone" is_clean "$program" FIXED
     fi
 done

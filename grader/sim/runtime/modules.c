@@ -4,6 +4,7 @@
 #include "sim/exec/events.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/fatbin.h"
+#include "sim/runtime/linker.h"
 
 #include <fatbinary_section.h>
 #include <stdlib.h>
@@ -85,17 +86,32 @@ static GBytes *image_of(const void *fatbin, FatbinKind kind, unsigned arch)
     return fatbin_image(fatbin, fatbin_size(fatbin), kind, arch);
 }
 
+/* Linked device code is machine code only, but it lists the files that it was made from. */
+static GBytes *link_ptx(const void *const *fatbins)
+{
+    g_autoptr(GString) linked = g_string_new(NULL);
+
+    for (unsigned i = 0; fatbins && fatbins[i]; i++) {
+        g_autoptr(GBytes) ptx = image_of(fatbins[i], FATBIN_PTX, PTX_ARCH);
+        const char *text = ptx ? g_bytes_get_data(ptx, NULL) : NULL;
+
+        if (text)
+            linker_append(linked, text, strnlen(text, g_bytes_get_size(ptx)), i);
+    }
+    return linked->len > 0 ? g_string_free_to_bytes(g_steal_pointer(&linked)) : NULL;
+}
+
 static cudaError_t read_images(Call *call, Module *module)
 {
     const __fatBinC_Wrapper_t *wrapper = module->wrapper;
 
-    module->ptx =
-        wrapper->magic == FATBINC_MAGIC ? image_of(wrapper->data, FATBIN_PTX, PTX_ARCH) : NULL;
+    if (wrapper->magic == FATBINC_MAGIC)
+        module->ptx = wrapper->version == FATBINC_LINK_VERSION
+                          ? link_ptx(wrapper->filename_or_fatbins)
+                          : image_of(wrapper->data, FATBIN_PTX, PTX_ARCH);
     if (!module->ptx) {
-        call_refuse(
-            call, wrapper->version == FATBINC_LINK_VERSION
-                      ? "separately compiled device code: build without -rdc"
-                      : "a program with no PTX in it: build with -arch=sm_80, which keeps the PTX");
+        call_refuse(call,
+                    "a program with no PTX in it: build with -arch=sm_80, which keeps the PTX");
         return cudaErrorNoKernelImageForDevice;
     }
 

@@ -4,7 +4,7 @@
 # build SOURCE FLAG...: makes $TMP/NAME from NAME.cu, as the grader would.
 build() {
     "${NVCC:-nvcc}" -std=c++17 -gencode 'arch=compute_80,code=[compute_80,sm_90]' -lineinfo -g \
-        -Xcompiler -fno-optimize-sibling-calls -cudart shared -Xlinker --enable-new-dtags \
+        -Xcompiler -fno-optimize-sibling-calls -cudart shared --no-device-link -Xlinker --enable-new-dtags \
         -Icommon -Itests "$@" -o "$TMP/$(basename "$1" .cu)"
 }
 

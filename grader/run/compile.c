@@ -1,0 +1,131 @@
+#include "run/compile.h"
+
+#include "build/diagnose.h"
+#include "build/nvcc.h"
+#include "build/source.h"
+#include "build/workshop.h"
+#include "util/error.h"
+#include "util/text.h"
+
+/* Where a program of one's own needs other advice than a lab does. */
+static const struct {
+    const char *pattern, *hint;
+} HINTS[] = {
+    {"No such file or directory", "Name the header's folder with -I FOLDER."},
+    {"Unresolved extern function", "Device code that calls into another file needs -rdc=true, and "
+                                   "all the files on the command line."},
+    {"`(cu[A-Z]|cublas|cufft|curand|cusparse|cusolver|cudnn|nvrtc)",
+     "The driver API and NVIDIA's libraries need a real card: use --backend gpu, and link them "
+     "with -lcuda, -lcublas and so on."},
+    {"undefined reference to `main'", "Name the file that has main too."},
+    {"undefined reference", "Name every source file of the program. A function in a .c file must "
+                            "be declared extern \"C\" in .cu and .cpp files."},
+};
+
+static void replace_hints(json_t *errors)
+{
+    size_t i;
+    json_t *error;
+
+    json_array_foreach (errors, i, error)
+        for (size_t h = G_N_ELEMENTS(HINTS); h-- > 0;) /* The first that fits has the last word. */
+            if (g_regex_match_simple(HINTS[h].pattern, get_text(error, "message"), 0, 0))
+                set_text(error, "hint", HINTS[h].hint);
+}
+
+bool program_is_source(const char *path)
+{
+    return g_regex_match_simple("^[^-].*\\.(cu|c|cc|cpp|cxx)$", path, G_REGEX_RAW, 0);
+}
+
+static void diagnose_sources(json_t *errors, const char *const *arguments)
+{
+    for (; *arguments; arguments++) {
+        if (!program_is_source(*arguments))
+            continue;
+
+        g_autoptr(GError) why = NULL;
+        g_autofree char *text = source_read(*arguments, &why);
+        if (text)
+            diagnose_characters(errors, text, *arguments);
+        else
+            build_error_add(errors, *arguments, 0, NULL, "%s", why->message);
+    }
+}
+
+static bool wants_openmp(const char *const *arguments)
+{
+    for (; *arguments; arguments++) {
+        g_autofree char *text =
+            program_is_source(*arguments) ? source_read(*arguments, NULL) : NULL;
+
+        if (text && g_regex_match_simple("^\\s*#\\s*(pragma\\s+omp\\b|include\\s*[<\"]omp\\.h)",
+                                         text, G_REGEX_MULTILINE, 0))
+            return true;
+    }
+    return false;
+}
+
+static bool wants_device_link(const char *const *arguments)
+{
+    for (; *arguments; arguments++)
+        if (g_str_has_prefix(*arguments, "-rdc") || g_str_has_prefix(*arguments, "--relocatable"))
+            return true;
+    return false;
+}
+
+json_t *program_compile(const Toolkit *toolkit, const Gpu *card, const char *const *arguments,
+                        const char *common, const char *output, GError **error)
+{
+    g_auto(GStrv) flags = nvcc_flags(card);
+    g_autoptr(GPtrArray) argv = nvcc_command(toolkit, (const char *const *)flags);
+    g_autofree char *printed = NULL, *complained = NULL;
+    int status = 0;
+
+    for (const char *const *word = arguments; *word; word++)
+        command_add(argv, *word, NULL);
+    if (wants_openmp(arguments))
+        command_add(argv, "-Xcompiler=-fopenmp", NULL);
+    if (common)
+        command_add(argv, "-I", common, NULL);
+    command_add(argv, "-cudart=shared", "-L", toolkit->library_dir, "-Xlinker=--enable-new-dtags",
+                "-Xlinker=-rpath", "-Xlinker", toolkit->library_dir, "-lpthread", "-o", output,
+                wants_device_link(arguments) ? NULL : "--no-device-link", NULL);
+    g_ptr_array_add(argv, NULL);
+    if (!g_spawn_sync(NULL, (char **)argv->pdata, NULL, G_SPAWN_DEFAULT, NULL, NULL, &printed,
+                      &complained, &status, error))
+        return NULL;
+
+    g_autofree char *both = g_strconcat(printed, complained, NULL);
+    g_autofree char *log = text_printable(both, -1);
+    json_t *errors = json_array();
+    if (status != 0) {
+        diagnose_sources(errors, arguments);
+        diagnose_log(errors, log, "");
+        replace_hints(errors);
+    }
+    return json_pack("{ss so}", "log", log, "errors", errors);
+}
+
+bool program_check_linked(const Toolkit *toolkit, const char *path, GError **error)
+{
+    static const char library[] = "libcudart.so.";
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    if (!file)
+        return false;
+
+    const char *bytes = g_mapped_file_get_contents(file);
+    size_t length = g_mapped_file_get_length(file);
+    g_autofree char *ours = g_strdup_printf("%s%d", library, toolkit->major);
+    if (length < 4 || memcmp(bytes, "\177ELF", 4) != 0)
+        return fail(error, "%s is neither a program nor a .cu, .c or .cpp source", path);
+    if (!memmem(bytes, length, library, strlen(library)))
+        return fail(
+            error,
+            "%s is not linked with the shared CUDA runtime; build it with: nvcc -cudart shared "
+            "-lineinfo -g ..., or give its sources instead",
+            path);
+    return memmem(bytes, length, ours, strlen(ours)) ||
+           fail(error, "%s was built with another release of CUDA; rebuild it with %s", path,
+                toolkit->version);
+}
