@@ -78,6 +78,16 @@ Buffers allocate()
     return buffers;
 }
 
+void release(const Buffers &buffers)
+{
+    for (int i = 0; i < 3; i++) {
+        cudaFree(buffers.at[DEVICE][i]);
+        cudaFreeHost(buffers.at[PINNED][i]);
+        free(buffers.at[PAGEABLE][i]);
+    }
+    cudaFree(buffers.partial);
+}
+
 /* Small signed integers, whose sums are exact in any order. */
 void fill(const Buffers &buffers)
 {
@@ -192,5 +202,6 @@ int main(int argc, char **argv)
         fflush(stdout);
         wrong += ms < 0;
     }
+    release(buffers);
     return wrong > 0;
 }

@@ -1,7 +1,7 @@
 /* Atomic additions, by how many threads want the same place. */
 #include "micro.h"
 
-constexpr int TURNS = 16;
+constexpr int TURNS = 64;
 
 /* The first `lanes` of each warp add to one of `places` elements, `gap` apart. */
 template <class T>

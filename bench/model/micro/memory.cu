@@ -91,6 +91,11 @@ static void latencies(const Bench &bench, const int *mapped)
             "cycles", "latency of DRAM, %u bytes a hop", step * 4);
     row(device_ms([&] { chase<<<1, 1>>>(mapped, 0, ~0u, 1024, bench.data); }) * per_hop, "cycles",
         "latency of mapped memory");
+    row(device_ms([&] { chase<<<1, 1>>>(mapped, 0, 255, 32, bench.data); }) * per_hop, "cycles",
+        "latency of mapped memory, read again");
+    for (unsigned lines : {1024, 2048, 4096})
+        row(device_ms([&] { chase<<<1, 1>>>(data, 0, lines * 32 - 1, 32, bench.data); }) * per_hop,
+            "cycles", "latency round %u lines", lines);
 }
 
 template <class T, int LOADS> static void in_flight(const Bench &bench, int blocks, int threads)
