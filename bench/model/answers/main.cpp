@@ -1,5 +1,5 @@
 /* Times the answers as the grader does: on a card by the host's clock, or on the simulated GPU by
- * its modelled one. With no argument it times them all; `--list` names them. */
+ * its modelled one. It times one answer, one set, or with no argument all; `--list` names them. */
 #include "answer.h"
 #include "driver/sim_hooks.h"
 
@@ -142,6 +142,7 @@ void call(const Answer &answer, const Buffers &buffers)
 
 double modelled_ms(const Answer &answer, const Buffers &buffers)
 {
+    call(answer, buffers); /* warms up */
     cudalabSimBegin();
     double start = cudalabSimNow();
     call(answer, buffers);
@@ -195,7 +196,7 @@ int main(int argc, char **argv)
     if (!cudalabSimNow)
         fill(buffers);
     for (const Answer &answer : answers()) {
-        if (!only.empty() && only != answer.name)
+        if (!only.empty() && only != answer.name && only != answer.set)
             continue;
         double ms = cudalabSimNow ? modelled_ms(answer, buffers) : measured_ms(answer, buffers);
         printf("%s\t%s\t%.5g\n", answer.set.c_str(), answer.name.c_str(), ms);

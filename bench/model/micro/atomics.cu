@@ -43,6 +43,15 @@ static __global__ void add_under_lock(int *lock, volatile float *sum)
     atomicExch(lock, 0);
 }
 
+/* Each block waits for the one before it. */
+static __global__ void pass_along(volatile unsigned *turn)
+{
+    while (*turn != blockIdx.x)
+        ;
+    __threadfence();
+    *turn = (blockIdx.x + 1) % gridDim.x;
+}
+
 template <class T>
 static void global_adds(const Bench &bench, const char *type, int lanes, unsigned places,
                         unsigned gap)
@@ -88,5 +97,7 @@ void measure_atomics(const Bench &bench)
             "add by compare-and-swap, %d threads", blocks);
         row(device_ms([&] { add_under_lock<<<blocks, 1>>>(word + 64, bench.data); }) * scale,
             "cycles a thread", "add under a lock, %d threads", blocks);
+        row(device_ms([&] { pass_along<<<blocks, 1>>>((unsigned *)word + 128); }) * scale,
+            "cycles a thread", "passing a turn along, %d threads", blocks);
     }
 }

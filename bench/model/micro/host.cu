@@ -1,6 +1,7 @@
 /* Runtime calls and copies, by the host's clock. */
 #include "micro.h"
 
+#include <numeric>
 #include <thread>
 #include <vector>
 
@@ -50,6 +51,44 @@ static void allocations(char *pageable)
         [&] { HANDLE_ERROR(cudaFreeHost(p)); });
     HANDLE_ERROR(cudaFree(device));
     HANDLE_ERROR(cudaFreeHost(pinned));
+}
+
+static __global__ void touch(float *values)
+{
+    values[blockIdx.x * blockDim.x + threadIdx.x] = 1;
+}
+
+/* Managed pages move to whoever touches them. */
+static void managed_and_pooled()
+{
+    float *p = nullptr;
+    for (size_t bytes : {4 << 10, 1 << 20, 16 << 20}) {
+        auto on_device = [&] { touch<<<bytes / 1024, 256>>>(p), cudaDeviceSynchronize(); };
+        auto take = [&] { HANDLE_ERROR(cudaMallocManaged(&p, bytes)); };
+        auto give = [&] { HANDLE_ERROR(cudaFree(p)); };
+
+        pair("cudaMallocManaged", bytes, take, give);
+        row(host_ms([&] { take(), on_device(), give(); }) * 1e3, "us",
+            "managed: made, used by the device, freed, %zu bytes", bytes);
+        row(host_ms([&] { take(), on_device(), memset(p, 0, bytes), give(); }) * 1e3, "us",
+            "managed: made, used by the device and the host, freed, %zu bytes", bytes);
+        row(host_ms([&] { take(), memset(p, 0, bytes), on_device(), give(); }) * 1e3, "us",
+            "managed: made, used by the host and the device, freed, %zu bytes", bytes);
+        row(host_ms([&] { cudaMallocAsync(&p, bytes, 0), cudaFreeAsync(p, 0); }) * 1e3, "us",
+            "cudaMallocAsync, cudaFreeAsync and sync, %zu bytes", bytes);
+    }
+}
+
+/* What one core gets through. */
+static void host_loops(const float *values, size_t count)
+{
+    double bytes = count * sizeof(float);
+    volatile float sink;
+
+    row(bytes / host_ms([&] { sink = std::accumulate(values, values + count, 0.0f); }) / 1e6,
+        "GB/s", "host loop that adds floats");
+    row(bytes / host_ms([&] { sink = std::vector<float>(count, float(sink))[count / 2]; }) / 1e6, "GB/s",
+        "host loop that fills new memory");
 }
 
 static void handles()
@@ -110,10 +149,12 @@ static void copies(char *device, char *pageable, char *pinned)
 
 void measure_host(const Bench &bench)
 {
-    std::vector<char> pageable(128 << 20, 1);
+    std::vector<char> pageable(128 << 20, 0x3f);
     char *pinned = nullptr;
 
     allocations(pageable.data());
+    managed_and_pooled();
+    host_loops(reinterpret_cast<float *>(pageable.data()), pageable.size() / sizeof(float));
     handles();
     HANDLE_ERROR(cudaHostAlloc(&pinned, 256 << 20, 0));
     copies(reinterpret_cast<char *>(bench.data), pageable.data(), pinned);

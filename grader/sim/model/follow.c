@@ -77,8 +77,8 @@ double follower_stride(Follower *follower, const Stride *stride)
 double follower_access(Follower *follower, const Access *access, const Pattern *pattern)
 {
     Walker *walker = &follower->warps[access->warp];
-    uint32_t flags = follower->subject->code.instructions[access->instruction].flags;
-    bool past_l1 = flags & (FLAG_PAST_L1 | FLAG_VOLATILE | FLAG_RELAXED | FLAG_ACQUIRE);
+    const Instruction *instruction = &follower->subject->code.instructions[access->instruction];
+    bool past_l1 = instruction->flags & FLAG_PAST_L1 || is_strong(instruction);
 
     if (access->space != SPACE_GLOBAL || !has_room(follower, walker))
         return walker->weight;

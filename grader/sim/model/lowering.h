@@ -23,6 +23,12 @@ static inline bool is_branch(const Instruction *instruction)
            (instruction->opcode == OP_EXIT && instruction->guard.kind != OPERAND_NONE);
 }
 
+/* A load that must see what other blocks have stored. */
+static inline bool is_strong(const Instruction *instruction)
+{
+    return instruction->flags & (FLAG_VOLATILE | FLAG_RELAXED | FLAG_ACQUIRE);
+}
+
 static inline bool is_atomic(const Instruction *instruction)
 {
     return instruction->opcode == OP_ATOM || instruction->opcode == OP_RED;

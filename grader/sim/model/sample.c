@@ -9,77 +9,148 @@ enum {
     MOST_BLOCKS = 48,
     MOST_EFFORT = 1200000,
 };
-static const double TOLERANCE = 0.01; /* of the launch's work, left in doubt by any one gap */
+
+/* The share of the launch's work that any one gap may leave in doubt, within MOST_EFFORT and past. */
+static const double TOLERANCE = 0.01, LATE_TOLERANCE = 0.1;
 
 typedef struct {
-    uint64_t block;
-    double work; /* instructions, by weight */
+    uint64_t place; /* in the sample's order of the blocks */
+    double work;    /* instructions, by weight */
     Survey survey;
 } Pick;
 
 typedef struct {
-    const Instruments *instruments;
+    Instruments instruments;
     const Subject *subject;
     uint64_t budget;
-    Pick picks[MOST_BLOCKS]; /* in the order of their blocks */
+    uint64_t width;          /* how many of the grid's columns have work to do */
+    Pick picks[MOST_BLOCKS]; /* in the order of their places */
     size_t count;
     Watched total;
 } Sample;
 
-static Watched run_block(Sample *sample, Pick *pick, Findings *findings, bool skipping)
+static bool goes_on(const Sample *sample)
+{
+    return sample->total.result.status == LAUNCH_DONE;
+}
+
+/* The working columns come first, row by row, so that like blocks are neighbours. */
+static uint64_t block_in(const Sample *sample, uint64_t place)
+{
+    uint64_t across = sample->subject->launch->grid.x, width = sample->width;
+    uint64_t working = sample->subject->blocks / across * width;
+
+    if (place < working)
+        return place / width * across + place % width;
+    return (place - working) / (across - width) * across + width +
+           (place - working) % (across - width);
+}
+
+static Watched run_once(Sample *sample, uint64_t block, Survey *survey, Findings *findings,
+                        bool skipping)
 {
     Launch launch = *sample->subject->launch;
     Watched *total = &sample->total;
 
-    launch.sample = &pick->block;
+    launch.sample = &block;
     launch.sample_count = 1;
     launch.seed = 1;
     launch.findings = findings;
     launch.budget = sample->budget - MIN(sample->budget - 1, total->result.instructions);
-    pick->survey = survey_new(sample->subject);
+    *survey = survey_new(sample->subject);
+    tickets_begin_block(sample->instruments.tickets, block);
 
-    Watched watched = watch_launch(sample->instruments, &launch, skipping, &pick->survey);
+    Watched watched = watch_launch(&sample->instruments, &launch, skipping, survey);
     total->effort += watched.effort;
     total->result.instructions += watched.result.instructions;
     total->result.status = watched.result.status;
     if (watched.result.library)
         total->result.library = watched.result.library;
+    watched.stale = tickets_end_block(sample->instruments.tickets);
     return watched;
 }
 
-/* A fault is only reported from a run whose addresses are beyond doubt. */
-static void survey_block(Sample *sample, Pick *pick)
+/* Runs it without reporting anything. */
+static Watched try_block(Sample *sample, uint64_t block, Survey *survey, bool skipping, bool *faulted)
 {
-    Findings *trial = findings_new(NULL, NULL);
-    Watched watched = run_block(sample, pick, trial, true);
+    Findings *findings = findings_new(NULL, NULL);
+    Watched watched = run_once(sample, block, survey, findings, skipping);
 
-    if (findings_count(trial) > 0) {
-        survey_clear(&pick->survey);
-        run_block(sample, pick, sample->subject->launch->findings, !watched.guessed);
-    }
-    findings_free(trial);
-    pick->work = survey_sum(&pick->survey, SUM_EXECUTIONS);
+    *faulted = findings_count(findings) > 0;
+    findings_free(findings);
+    return watched;
 }
 
-static void pick_block(Sample *sample, uint64_t block)
+/* A fault is only reported when it is beyond doubt: not when it may have come of made-up data, or
+ * of a guess in skipping. One in doubt leaves the launch unfinished. */
+static Survey survey_block(Sample *sample, uint64_t block)
+{
+    Survey survey;
+    bool skipping = true, faulted = false;
+    Watched watched = try_block(sample, block, &survey, skipping, &faulted);
+
+    if (watched.stale || (faulted && watched.guessed)) {
+        skipping = watched.stale;
+        survey_clear(&survey);
+        watched = try_block(sample, block, &survey, skipping, &faulted);
+    }
+    if (faulted && (watched.misled || watched.guessed)) {
+        sample->total.result.status = LAUNCH_OVER_BUDGET;
+    } else if (faulted) {
+        survey_clear(&survey);
+        run_once(sample, block, &survey, sample->subject->launch->findings, skipping);
+    }
+    return survey;
+}
+
+static void pick_place(Sample *sample, uint64_t place)
 {
     size_t at = 0;
 
-    while (at < sample->count && sample->picks[at].block < block)
+    while (at < sample->count && sample->picks[at].place < place)
         at++;
-    if (sample->total.result.status != LAUNCH_DONE ||
-        (at < sample->count && sample->picks[at].block == block))
+    if (!goes_on(sample) || (at < sample->count && sample->picks[at].place == place))
         return;
     memmove(&sample->picks[at + 1], &sample->picks[at], (sample->count++ - at) * sizeof(Pick));
-    sample->picks[at] = (Pick){.block = block};
-    survey_block(sample, &sample->picks[at]);
+
+    Survey survey = survey_block(sample, block_in(sample, place));
+    sample->picks[at] = (Pick){place, survey_sum(&survey, SUM_EXECUTIONS), survey};
+}
+
+static double work_of(Sample *sample, uint64_t block)
+{
+    Survey survey = survey_block(sample, block);
+    double work = survey_sum(&survey, SUM_EXECUTIONS);
+
+    survey_clear(&survey);
+    return work;
+}
+
+/* A grid that is wider than its data has idle blocks at the end of every row. Most often it is
+ * wider by one block or none, so those are tried first. The sample holds the first and the last. */
+static void find_width(Sample *sample)
+{
+    uint64_t across = sample->width, working = 0, idle = across;
+    double most = sample->picks[0].work, least = sample->picks[sample->count - 1].work;
+
+    if (across == sample->subject->blocks || least > most / 2)
+        return;
+    while (idle - working > 1 && goes_on(sample)) {
+        uint64_t column = idle + 2 > across ? idle - 1 : (working + idle) / 2;
+
+        if (work_of(sample, column) > (most + least) / 2)
+            working = column;
+        else
+            idle = column;
+    }
+    sample->width = idle;
 }
 
 /* The blocks between this pick and the next. */
 static uint64_t gap_after(const Sample *sample, size_t at)
 {
-    uint64_t next = at + 1 < sample->count ? sample->picks[at + 1].block : sample->subject->blocks;
-    return next - sample->picks[at].block - 1;
+    uint64_t next = at + 1 < sample->count ? sample->picks[at + 1].place : sample->subject->blocks;
+    return next - sample->picks[at].place - 1;
 }
 
 /* A pick stands for the blocks that are nearest to it. */
@@ -105,27 +176,43 @@ static bool refine(Sample *sample)
             worst = i;
         }
     }
-    if (most <= TOLERANCE * work)
+    if (most <= (sample->total.effort < MOST_EFFORT ? TOLERANCE : LATE_TOLERANCE) * work)
         return false;
-    pick_block(sample, sample->picks[worst].block + 1 + gap_after(sample, worst) / 2);
-    return sample->total.result.status == LAUNCH_DONE;
+    pick_place(sample, sample->picks[worst].place + 1 + gap_after(sample, worst) / 2);
+    return goes_on(sample);
+}
+
+/* Whether the blocks that did not run all lie between two that did the same work. */
+static bool is_even(const Sample *sample)
+{
+    for (size_t i = 0; i + 1 < sample->count; i++)
+        if (gap_after(sample, i) > 0 && sample->picks[i].work != sample->picks[i + 1].work)
+            return false;
+    return true;
 }
 
 Watched sample_launch(const Instruments *instruments, uint64_t budget, Survey *survey)
 {
     /* Its multiples spread evenly, and fall in step with no grid's rows. */
     const double GOLDEN_RATIO = 0.6180339887498949;
-    Sample sample = {
-        .instruments = instruments, .subject = survey->subject, .budget = MAX(budget, 1)};
-    uint64_t blocks = survey->subject->blocks;
+    const Subject *subject = survey->subject;
+    Sample sample = {.instruments = *instruments,
+                     .subject = subject,
+                     .budget = MAX(budget, 1),
+                     .width = subject->launch->grid.x};
 
-    pick_block(&sample, 0);
-    pick_block(&sample, blocks - 1);
+    sample.instruments.tickets = tickets_new(subject->blocks);
+    pick_place(&sample, 0);
+    pick_place(&sample, subject->blocks - 1);
+    find_width(&sample);
     for (int i = 1; i <= SPREAD_BLOCKS - 2; i++)
         if (sample.count < FEWEST_BLOCKS || sample.total.effort < SPREAD_EFFORT)
-            pick_block(&sample, (uint64_t)(fmod(i * GOLDEN_RATIO, 1) * (double)blocks));
-    while (sample.count < MOST_BLOCKS && sample.total.effort < MOST_EFFORT && refine(&sample))
+            pick_place(&sample, (uint64_t)(fmod(i * GOLDEN_RATIO, 1) * (double)subject->blocks));
+    while (sample.count < MOST_BLOCKS && refine(&sample))
         continue;
+    tickets_free(sample.instruments.tickets);
+
+    survey->inexact = !is_even(&sample);
     for (size_t i = 0; i < sample.count; i++) {
         survey_absorb(survey, &sample.picks[i].survey, weight_of(&sample, i));
         survey_clear(&sample.picks[i].survey);

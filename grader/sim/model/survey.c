@@ -9,6 +9,7 @@ Subject subject_of(const Launch *launch)
                      .code = code,
                      .lowered = lower(code),
                      .loops = loops_new(code),
+                     .steering = steering_of(code),
                      .blocks = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
                      .threads = threads,
                      .warps = (threads + WARP_SIZE - 1) / WARP_SIZE};
@@ -18,6 +19,7 @@ void subject_clear(Subject *subject)
 {
     g_free(subject->lowered);
     loops_free(subject->loops);
+    steering_clear(&subject->steering);
 }
 
 void trail_clear(Trail *trail)
@@ -65,6 +67,10 @@ void survey_absorb(Survey *survey, Survey *part, double weight)
     survey->loading_threads += weight * part->loading_threads;
     survey->loading_warps += weight * part->loading_warps;
     survey->working_blocks += weight * part->working_blocks;
+    survey->waiting_blocks += weight * part->waiting_blocks;
+    survey->first_waited |= part->first_waited;
+    survey->steered |= part->steered;
+    survey->inexact |= part->inexact;
     if (part->worst.rank > survey->worst.rank)
         survey->worst = part->worst;
     for (guint i = 0; i < part->closeups->len; i++)

@@ -4,6 +4,7 @@
 #include "sim/model/loops.h"
 #include "sim/model/lowering.h"
 #include "sim/model/reuse.h"
+#include "sim/model/steering.h"
 
 typedef enum {
     SUM_EXECUTIONS, /* by warps */
@@ -64,6 +65,7 @@ typedef struct {
 
 /* A block that was followed closely. */
 typedef struct {
+    uint64_t block;
     double weight;       /* how many blocks it stands for */
     double instructions; /* by weight */
     Trail trail;         /* of its busiest warp */
@@ -76,6 +78,7 @@ typedef struct {
     KernelCode code;
     Lowered *lowered;
     Loops *loops;
+    Steering steering;
     uint64_t blocks;
     uint32_t threads, warps; /* of a block */
 } Subject;
@@ -85,6 +88,10 @@ typedef struct {
     Tally *tallies;
     double loading_threads, loading_warps;
     double working_blocks; /* those that touched global memory */
+    double waiting_blocks; /* when modelling, those that waited for another block */
+    bool first_waited;     /* block 0 was one of them */
+    bool steered;          /* when modelling: its course depended on what it read */
+    bool inexact;          /* likewise: the sums are estimates, not counts multiplied up */
     WorstAccess worst;
     GArray *closeups;
 } Survey;

@@ -6,12 +6,17 @@ enum {
     CHECKING_LIMIT = 1 << 10, /* on the notes of each warp that is followed */
     MODELLING_LIMIT = 1 << 15,
     SET_UP_EFFORT = 1000,
+    WAITING_POLLS = 2, /* so many repeats of one read, with nothing between, are a wait */
 };
 
 typedef struct {
     uint64_t index;
     uint32_t loading[WARP_SIZE]; /* by warp, the lanes that have read global memory */
-    bool working;
+    bool working, waited;
+    struct {
+        uint64_t address;
+        uint32_t instruction, warp, repeats;
+    } latest; /* of its global accesses */
 } Block;
 
 typedef struct {
@@ -34,6 +39,13 @@ static Block *block_at(Watch *watch, uint64_t index)
     return watch->recent;
 }
 
+static void note_steering(Watch *watch)
+{
+    if (!watch->survey->steered)
+        watch->watched.misled = findings_count(watch->launch->findings) == 0;
+    watch->survey->steered = true;
+}
+
 /* The executor counts each execution once; this adds what a stride stands for beyond itself. */
 static void on_stride(Observer *observer, const Stride *stride)
 {
@@ -42,9 +54,15 @@ static void on_stride(Observer *observer, const Stride *stride)
 
     if (!watch->follower || stride->block != watch->followed)
         return;
+    if (watch->launch->modelling) {
+        tickets_settle(watch->instruments->tickets);
+        if (watch->survey->subject->steering.branches[stride->last])
+            note_steering(watch);
+    }
     double extra = follower_stride(watch->follower, stride) - 1;
     if (extra == 0)
         return;
+    watch->survey->inexact = true;
     double lanes = extra * __builtin_popcount(stride->lanes);
     for (uint32_t i = stride->first; i <= stride->last; i++) {
         tallies[i].sums[SUM_EXECUTIONS] += extra;
@@ -134,6 +152,27 @@ static void tally_atomic(Tally *tally, const Access *access, const Pattern *patt
     tally->highest = MAX(tally->highest, end);
 }
 
+/* How blocks deal with one another, which a sample cannot show by running. */
+static void note_meetings(Watch *watch, const Access *access, const Pattern *pattern, double weight)
+{
+    const Instruction *instruction = &watch->survey->subject->code.instructions[access->instruction];
+    Block *block = block_at(watch, access->block);
+    uint64_t address = access_first_address(access);
+    bool polls = access->kind == ACCESS_LOAD ? is_strong(instruction)
+                                             : access->kind == ACCESS_ATOMIC &&
+                                                   !type_is_float(instruction->type);
+    bool same = polls && block->latest.address == address && block->latest.warp == access->warp &&
+                block->latest.instruction == access->instruction;
+
+    block->latest.repeats = same ? block->latest.repeats + 1 : 0;
+    block->latest.address = address;
+    block->latest.instruction = access->instruction;
+    block->latest.warp = access->warp;
+    block->waited |= block->latest.repeats >= WAITING_POLLS;
+    if (access->kind == ACCESS_ATOMIC && pattern->distinct == 1)
+        tickets_draw(watch->instruments->tickets, access, instruction, weight);
+}
+
 static void on_access(Observer *observer, const Access *access)
 {
     Watch *watch = (Watch *)observer;
@@ -165,6 +204,8 @@ static void on_access(Observer *observer, const Access *access)
         tally->sums[SUM_L1_WAVEFRONTS] += weight * (pattern->distinct - 1);
     if (access->kind == ACCESS_ATOMIC)
         tally_atomic(tally, access, pattern, weight);
+    if (access->space == SPACE_GLOBAL && watch->launch->modelling)
+        note_meetings(watch, access, pattern, weight);
 }
 
 static void close_block(Watch *watch, const Block *block)
@@ -172,6 +213,8 @@ static void close_block(Watch *watch, const Block *block)
     Survey *survey = watch->survey;
 
     survey->working_blocks += block->working;
+    survey->waiting_blocks += block->waited;
+    survey->first_waited |= block->waited && block->index == 0;
     for (uint32_t warp = 0; warp < survey->subject->warps; warp++) {
         survey->loading_threads += __builtin_popcount(block->loading[warp]);
         survey->loading_warps += block->loading[warp] != 0;
@@ -179,6 +222,7 @@ static void close_block(Watch *watch, const Block *block)
     if (watch->follower && block->index == watch->followed) {
         watch->watched.guessed |= follower_guessed(watch->follower);
         Closeup closeup = follower_finish(g_steal_pointer(&watch->follower));
+        closeup.block = block->index;
         g_array_append_val(survey->closeups, closeup);
         watch->observer.on_stride = NULL;
     }
@@ -222,6 +266,8 @@ Watched watch_launch(const Instruments *instruments, const Launch *launch, bool 
     GHashTableIter cut_short;
     gpointer block = NULL;
 
+    if (launch->modelling && survey->subject->steering.accesses)
+        note_steering(&watch);
     watched.observer = &watch.observer;
     watch.watched.result = launch_run(&watched);
     watch.watched.effort += SET_UP_EFFORT + watch.watched.result.instructions;

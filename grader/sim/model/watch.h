@@ -2,17 +2,20 @@
 #pragma once
 
 #include "sim/model/survey.h"
+#include "sim/model/tickets.h"
 
-/* Kept from launch to launch. */
 typedef struct {
-    Patterns *patterns;
+    Patterns *patterns; /* these two are kept from launch to launch */
     History *history;
+    Tickets *tickets; /* NULL unless modelling */
 } Instruments;
 
 typedef struct {
     LaunchResult result;
     uint64_t effort; /* what it cost to run, in about the cost of a warp instruction */
     bool guessed;    /* see skipper_guessed */
+    bool misled;     /* what it read steered it before it had any fault */
+    bool stale;      /* see tickets_end_block */
 } Watched;
 
 /* `launch` is the subject's, or one block of it. When modelling, that block is followed closely;
