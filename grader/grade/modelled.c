@@ -3,13 +3,25 @@
 #include "grade/timing.h"
 #include "judge/session.h"
 
-/* Sampled counters are estimates, so only a clear shortfall in the work is refused. */
-static const double LEAST_WORK = 0.7;
+/* Strassen's method saves some of a product's arithmetic, but not this much. */
+static const double LEAST_ARITHMETIC = 0.65;
+
+/* Counters that are estimates may be wrong, so only a gross shortfall in them is refused. */
+static const double LEAST_ESTIMATED_WORK = 0.5;
+
+/* Advice with a smaller share of the call's time at stake is left out. */
+static const double SLIGHT = 0.15;
+
+/* In warp instructions: what a run on real data may take. */
+static const double AFFORDABLE = 2e7;
+
+/* A card would be held too long by an answer that is this many times slower than the reference. */
+static const double CRAWLING = 100;
 
 /* `sizes` is "" for the benchmark's own, or an item of `smaller` such as "m=256 k=256 n=256". */
-static Trial *prepare_at(Runner *runner, const char *sizes)
+static Trial *prepare_at(Runner *runner, const char *sizes, Mode mode)
 {
-    Trial *trial = trial_new(runner, runner->lab->speed, MODE_MODEL);
+    Trial *trial = trial_new(runner, runner->lab->speed, mode);
     g_autoptr(GRegex) regex = g_regex_new("(\\w+)\\s*=\\s*([^\\s,]+)", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
@@ -18,13 +30,34 @@ static Trial *prepare_at(Runner *runner, const char *sizes)
         g_auto(GStrv) groups = g_match_info_fetch_all(match);
         trial_set(trial, groups[1], groups[2]);
     }
+    trial->schedule = 1; /* The time must not vary with the seed. */
     trial_prepare(trial, 0);
     return trial;
 }
 
+/* As on a card, the call that counts is not the first, which may set up what later ones use. */
 static bool run_to_end(Trial *trial)
 {
-    return trial_run(trial) && get_flag(trial->record->end, "complete");
+    Session *session = session_start(trial->runner, trial);
+
+    if (!session)
+        return false;
+    if (session_call(session, trial)) {
+        trial_prepare(trial, 1);
+        session_call(session, trial);
+    }
+    session_finish(session, trial);
+    return trial->returned && get_flag(trial->record->end, "complete");
+}
+
+static double ms_of(const Trial *trial)
+{
+    return get_number(trial->record->end, "ms");
+}
+
+static bool any_launch(const Trial *trial, const char *flag)
+{
+    return trace_counter(trial_trace(trial), flag) > 0;
 }
 
 /* Running out of time or memory says nothing here: the model is to blame as much as the answer. */
@@ -32,6 +65,25 @@ static bool shows_mistake(const Trial *trial)
 {
     return trial->record && !trial->stopped &&
            get_count(findings_first_error(trial->record->findings), "line") > 0;
+}
+
+/* 0 sets the runner's error. */
+static double time_reference(Grading *grading, const char *sizes, Mode mode)
+{
+    grading_progress(grading, "modelling the reference");
+    Runner runner = grading->sim;
+    g_autoptr(Build) build = build_reference(&grading->setting, NULL, &grading->sim.error);
+    if (!build)
+        return 0;
+    runner.build = build;
+
+    g_autoptr(Trial) trial = prepare_at(&runner, sizes, mode);
+    bool ended = run_to_end(trial);
+    if (!ended)
+        trial_broken(trial, "the reference cannot be modelled: %s",
+                     trial->message ? trial->message : "it is too slow");
+    grading->sim.error = runner.error;
+    return ended ? ms_of(trial) : 0;
 }
 
 static double model_reference(Grading *grading)
@@ -46,87 +98,174 @@ static double model_reference(Grading *grading)
         memcpy(&ms, g_bytes_get_data(kept, NULL), sizeof ms);
         return ms;
     }
-
-    grading_progress(grading, "modelling the reference");
-    Runner runner = grading->sim;
-    g_autoptr(Build) build = build_reference(setting, NULL, &grading->sim.error);
-    if (!build)
-        return 0;
-    runner.build = build;
-
-    g_autoptr(Trial) trial = prepare_at(&runner, "");
-    if (run_to_end(trial)) {
-        ms = get_number(trial->record->end, "ms");
+    ms = time_reference(grading, "", MODE_MODEL);
+    if (ms > 0)
         cache_put(setting->course, slot, key, (const char *)&ms, sizeof ms);
-    } else {
-        trial_broken(trial, "the reference cannot be modelled: %s",
-                     trial->message ? trial->message : "it is too slow");
-    }
-    grading->sim.error = runner.error;
     return ms;
 }
 
-static double arithmetic_done(const Trial *trial)
+static double size_of(const Grading *grading, const Trial *trial)
 {
-    const Trace *trace = trial_trace(trial);
+    Work work = grading->sim.judge->work(trial);
 
-    return trace_counter(trace, "flops") + trace_counter(trace, "global_atomics") +
-           trace_counter(trace, "shared_atomics");
+    return work.flops + work.bytes + work.link_bytes;
 }
 
-static Timing time_of(Grading *grading, const Trial *trial, Work full)
+/* An atomic reads and writes a float, and so does a copy within the device. */
+static double bytes_moved(const Trace *trace)
+{
+    double bytes = trace_counter(trace, "global_load_bytes") +
+                   trace_counter(trace, "global_store_bytes") +
+                   2 * sizeof(float) * trace_counter(trace, "global_atomics");
+
+    for (size_t i = 0; i < trace->operation_count; i++)
+        if (trace->operations[i].kind == OP_OTHER_COPY)
+            bytes += 2 * (double)trace->operations[i].bytes;
+    return bytes;
+}
+
+/* How much the kernels did of the least that the result needs, up to 1. */
+static double share_done(const Grading *grading, const Trial *trial)
+{
+    const Trace *trace = trial_trace(trial);
+    Work work = grading->sim.judge->work(trial);
+    double bytes = work.bytes + work.link_bytes * trial_device_count(trial);
+    double arithmetic = trace_counter(trace, "flops") + trace_counter(trace, "global_atomics") +
+                        trace_counter(trace, "shared_atomics");
+
+    if (trial->record->truncated)
+        return 1;
+    if (work.flops > bytes && arithmetic < LEAST_ARITHMETIC * work.flops)
+        return arithmetic / work.flops;
+    return bytes > 0 ? MIN(bytes_moved(trace) / bytes, 1) : 1;
+}
+
+/* With inputs in its own memory, the host may have seen to a few elements left over. */
+static bool falls_short(const Grading *grading, const Trial *trial)
+{
+    double least = any_launch(trial, "inexact")                     ? LEAST_ESTIMATED_WORK
+                   : grading->sim.judge->work(trial).link_bytes > 0 ? 0.99
+                                                                    : 1;
+
+    return share_done(grading, trial) < least;
+}
+
+static void drop_slight_advice(json_t *advice)
+{
+    for (size_t i = json_array_size(advice); i-- > 0;) {
+        double weight = get_number(json_array_get(advice, i), "weight");
+
+        if (weight > 0 && weight < SLIGHT)
+            json_array_remove(advice, i);
+    }
+}
+
+/* Puts the trial's advice and operations in the report. `full` is of the benchmark's size. */
+static Timing timing_from(Grading *grading, const Trial *trial, const Trial *full, double ms)
 {
     const json_t *end = trial->record->end;
-    Work work = grading->sim.judge->work(trial);
-    double scale =
-        (full.flops + full.bytes + full.link_bytes) / (work.flops + work.bytes + work.link_bytes);
-    Timing timing = {.known = true,
-                     .extrapolated = scale != 1,
-                     .ms = get_number(end, "ms") * scale,
-                     .device = build_shown_text(grading->sim.build, get_text(end, "device"), -1)};
+    Work work = grading->sim.judge->work(full);
 
-    if (!trial->record->truncated &&
-        !(arithmetic_done(trial) >= LEAST_WORK * work.flops && timing.ms > 0)) {
-        timing.refused = true;
-        timing.note =
-            g_strdup_printf("at this size the kernels do %.0f%% of the arithmetic that the "
-                            "result needs",
-                            100 * arithmetic_done(trial) / work.flops);
-    } else if (timing.extrapolated) {
-        timing.note = g_strdup("too slow to model at full size, so scaled up from a smaller one");
-    }
-    grading_add_advice(grading, trial, true);
+    drop_slight_advice(trial->record->advice);
+    grading_add_advice(grading, trial, trial->mode == MODE_MODEL);
     grading_show_operations(grading, trial);
     json_object_set_new(grading->details, "work",
-                        json_pack("{sf sf sf sf}", "bytes", full.bytes, "flops", full.flops,
+                        json_pack("{sf sf sf sf}", "bytes", work.bytes, "flops", work.flops,
                                   "peak_gbs", get_number(end, "peak_gbs"), "peak_gflops",
                                   get_number(end, "peak_gflops")));
+    return (Timing){.known = true,
+                    .ms = ms,
+                    .device = build_shown_text(grading->sim.build, get_text(end, "device"), -1)};
+}
+
+/* Work that was left out is charged as if it had been done, or when it is much, earns nothing. */
+static Timing time_of(Grading *grading, const Trial *trial, const Trial *full)
+{
+    double done = share_done(grading, trial);
+    bool refused = falls_short(grading, trial);
+    double scale = size_of(grading, full) / size_of(grading, trial) / (refused ? 1 : done);
+    Timing timing = timing_from(grading, trial, full, ms_of(trial) * scale);
+
+    timing.refused = refused;
+    timing.extrapolated = trial != full;
+    if (refused)
+        timing.note = g_strdup_printf(
+            "at this size the kernels do only %.*f%% of the work that the result needs",
+            done > 0.99 ? 4 : 0, 100 * MIN(done, 0.999999));
+    else if (timing.extrapolated)
+        timing.note = g_strdup("too slow to model at full size, so scaled up from a smaller one");
     return timing;
 }
 
-Timing timing_model(Grading *grading)
+/* Of the sizes, the largest that can be run in full, on real data. NULL when there is none. */
+static Trial *run_on_real_data(Grading *grading, char **sizes, const char **chosen)
+{
+    Trial *best = NULL;
+
+    for (guint i = g_strv_length(sizes); i-- > 0;) {
+        g_autoptr(Trial) trial = prepare_at(&grading->sim, sizes[i], MODE_CHECK);
+
+        if (best && trace_counter(trial_trace(best), "instructions") * size_of(grading, trial) >
+                        AFFORDABLE * size_of(grading, best))
+            break;
+        if (!run_to_end(trial))
+            break;
+        g_clear_pointer(&best, trial_free);
+        best = g_steal_pointer(&trial);
+        *chosen = sizes[i];
+    }
+    return best;
+}
+
+/* For an answer that made-up data leads astray. A small call is mostly fixed costs, so it is the
+ * ratio to the reference that is carried over, and not the time. */
+static Timing time_by_ratio(Grading *grading, const Trial *full, char **sizes, double reference_ms)
+{
+    const char *chosen = NULL;
+    g_autoptr(Trial) trial = run_on_real_data(grading, sizes, &chosen);
+    double rival_ms = trial ? time_reference(grading, chosen, MODE_CHECK) : 0;
+
+    if (rival_ms <= 0) {
+        grading_incomplete(grading, "the answer's time could not be modelled at any size");
+        return (Timing){0};
+    }
+
+    Timing timing = timing_from(grading, trial, full, reference_ms * ms_of(trial) / rival_ms);
+    timing.extrapolated = timing.ms > CRAWLING * reference_ms;
+    timing.note = g_strdup_printf("a rough figure: what this answer does depends on its data, so "
+                                  "it was compared with the reference at %s",
+                                  chosen);
+    return timing;
+}
+
+static Timing time_answer(Grading *grading, double reference_ms)
 {
     g_auto(GStrv) smaller = section_list(grading->setting.lab->speed, "smaller", ";");
-    double reference_ms = model_reference(grading);
-    Work full = {0};
+    g_autoptr(Trial) full = prepare_at(&grading->sim, "", MODE_MODEL);
 
-    grading_progress(grading, "modelling the time");
     for (int i = -1; (i < 0 || smaller[i]) && !grading->sim.error; i++) {
-        g_autoptr(Trial) trial = prepare_at(&grading->sim, i < 0 ? "" : smaller[i]);
-        bool ended = run_to_end(trial);
+        g_autoptr(Trial) lesser = i < 0 ? NULL : prepare_at(&grading->sim, smaller[i], MODE_MODEL);
+        Trial *trial = lesser ? lesser : full;
+        bool ended = run_to_end(trial), steered = any_launch(trial, "steered");
 
-        if (i < 0)
-            full = grading->sim.judge->work(trial);
         if (shows_mistake(trial)) {
             grading_add_findings(grading, trial, "benchmark");
             return (Timing){0};
         }
-        if (ended) {
-            Timing timing = time_of(grading, trial, full);
-            timing.reference_ms = reference_ms;
-            return timing;
-        }
+        if (ended && !(steered && falls_short(grading, trial)))
+            return time_of(grading, trial, full);
+        if (steered)
+            break;
     }
-    grading_incomplete(grading, "the answer's time could not be modelled at any size");
-    return (Timing){0};
+    return grading->sim.error ? (Timing){0} : time_by_ratio(grading, full, smaller, reference_ms);
+}
+
+Timing timing_model(Grading *grading)
+{
+    double reference_ms = model_reference(grading);
+
+    grading_progress(grading, "modelling the time");
+    Timing timing = time_answer(grading, reference_ms);
+    timing.reference_ms = reference_ms;
+    return timing;
 }

@@ -91,6 +91,7 @@ static void begin_call(Record *record)
     record->began = true;
     record->truncated = false;
     json_array_clear(record->operations);
+    json_array_clear(record->advice);
     g_clear_pointer(&record->end, json_decref);
     json_array_foreach (record->allocations, i, allocation)
         set_flag(allocation, "in_call", false);

@@ -11,6 +11,8 @@
 #include <filesystem>
 #include <random>
 #include <string>
+#include <sys/mman.h>
+#include <unistd.h>
 #include <vector>
 
 extern "C" void call_evict_cache(void); /* the grader's own */
@@ -71,7 +73,7 @@ Buffers allocate()
         cudaMalloc((void **)&buffers.at[DEVICE][i], MOST_BYTES);
         cudaHostAlloc((void **)&buffers.at[PINNED][i], MOST_BYTES,
                       cudaHostAllocMapped | cudaHostAllocPortable);
-        buffers.at[PAGEABLE][i] = static_cast<float *>(calloc(1, MOST_BYTES));
+        buffers.at[PAGEABLE][i] = static_cast<float *>(aligned_alloc(getpagesize(), MOST_BYTES));
     }
     cudaMalloc((void **)&buffers.partial, 4096 * sizeof(float));
     require(cudaPeekAtLastError() == cudaSuccess, "allocating");
@@ -140,14 +142,27 @@ void call(const Answer &answer, const Buffers &buffers)
             answer.name);
 }
 
+/* The grader's inputs are new in every call, and the model sees the host read them by that. */
+void forget_pages(float *input)
+{
+    madvise(input, MOST_BYTES, MADV_DONTNEED);
+}
+
 double modelled_ms(const Answer &answer, const Buffers &buffers)
 {
-    call(answer, buffers); /* warms up */
-    cudalabSimBegin();
-    double start = cudalabSimNow();
-    call(answer, buffers);
-    double ms = cudalabSimNow() - start;
-    cudalabSimEnd();
+    double ms = 0;
+
+    for (int i = 0; i < 3; i++)
+        cudalabSimLabel(buffers.at[answer.task->place][i], MOST_BYTES, "buffer", false);
+    for (int round = 0; round < 2; round++) { /* The first warms up. */
+        for (int i = 0; i < 2 && answer.task->place != DEVICE; i++)
+            forget_pages(buffers.at[answer.task->place][i]);
+        cudalabSimBegin();
+        double start = cudalabSimNow();
+        call(answer, buffers);
+        cudalabSimEnd();
+        ms = cudalabSimNow() - start;
+    }
     return ms;
 }
 

@@ -41,6 +41,7 @@ void cudalabSimEnd(void)
 
     watch_check_return(sim->watch);
     wait_for_all(&call);
+    call.thread->ms += sim->section.reading_ms;
 
     double ms = call.thread->ms - sim->section.start_ms;
 

@@ -3,6 +3,7 @@
 
 #include "sim/host/call_site.h"
 #include "sim/host/launches.h"
+#include "sim/runtime/host_work.h"
 #include "sim/runtime/kernels.h"
 
 /* <<< >>> pushes its configuration, evaluates the kernel's arguments, which may launch too, and
@@ -16,8 +17,10 @@ static PER_THREAD const Configuration *popped;
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream)
 {
     threads_lock();
+    host_work_pause(sim_if_built());
     pushed[push_count] = (Configuration){grid, block, shared, stream, false, call_site()};
     push_count = (push_count + 1) % MOST_NESTED; /* An exception may leave one unpopped. */
+    host_work_resume(sim_if_built());
     threads_unlock();
     return 0;
 }

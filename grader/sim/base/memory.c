@@ -106,6 +106,13 @@ static uint64_t gap_before_next(const Memory *memory)
     return UINT64_C(1) << (made < 32 ? 35 : made < 1024 ? 30 : made < 32768 ? 24 : 16);
 }
 
+static bool is_backed_anyway(const Memory *memory, size_t size)
+{
+    enum { SMALL_BYTES = 32 << 10, MOST_SMALL = 1024 };
+
+    return !memory->backed && size <= SMALL_BYTES && memory->by_id->len < MOST_SMALL;
+}
+
 static bool place_on_device(Memory *memory, Allocation *allocation)
 {
     size_t size = allocation->size;
@@ -113,7 +120,7 @@ static bool place_on_device(Memory *memory, Allocation *allocation)
     allocation->address = memory->next_address + gap_before_next(memory);
     if (allocation->address + size > DEVICE_END)
         return false;
-    if (allocation->kind != MEMORY_DEVICE) {
+    if (allocation->kind != MEMORY_DEVICE || is_backed_anyway(memory, size)) {
         if (!(allocation->bytes = pages_filled(size, 0)))
             return false;
     } else if (memory->backed) {
@@ -131,7 +138,8 @@ static bool place_on_device(Memory *memory, Allocation *allocation)
 
 static bool place_on_host(const Memory *memory, Allocation *allocation)
 {
-    uint8_t **view = memory->backed ? &allocation->bytes : NULL;
+    bool backed = memory->backed || is_backed_anyway(memory, allocation->size);
+    uint8_t **view = backed ? &allocation->bytes : NULL;
 
     allocation->address = (uintptr_t)pages_for_host(MAX(allocation->size, 1), view);
     return allocation->address != 0;

@@ -36,7 +36,8 @@ typedef struct {
 
 typedef struct Memory Memory;
 
-/* With `backed` false, device allocations get addresses but no bytes. */
+/* With `backed` false, allocations get addresses but no bytes, except that small ones start as
+ * zeros: those may hold a size, a counter or a structure of pointers. */
 Memory *memory_new(bool backed);
 void memory_free(Memory *memory);
 

@@ -361,6 +361,25 @@ static void advise_barriers(const Adviser *adviser)
                barriers / requests);
 }
 
+/* Time at the end of the launch in which only one block is working. */
+static void advise_tail(const Adviser *adviser)
+{
+    const Timing *timing = adviser->timing;
+    double share = timing->tail / timing->cycles;
+
+    if (share < 4 * SLIGHT || !is_substantial(adviser))
+        return;
+    if (timing->chain > 0)
+        advise(adviser, "waiting", adviser->subject->launch->site, share,
+               "%.0f blocks wait for one another in turn; let each leave its result in a place of "
+               "its own",
+               adviser->survey->waiting_blocks + 1);
+    else
+        advise(adviser, "imbalance", adviser->subject->launch->site, share,
+               "some block works on long after the others have ended; share its work among more "
+               "threads");
+}
+
 json_t *advice_for(const Survey *survey, const Timing *timing)
 {
     Adviser adviser = {survey, survey->subject, timing, json_array()};
@@ -375,6 +394,7 @@ json_t *advice_for(const Survey *survey, const Timing *timing)
     advise_atomics(&adviser);
     advise_barriers(&adviser);
     advise_grid(&adviser);
+    advise_tail(&adviser);
     return adviser.list;
 }
 

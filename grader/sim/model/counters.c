@@ -116,7 +116,19 @@ json_t *counters_of_launch(const Survey *survey, Occupancy occupancy)
     set_count(object, "loading_warps", survey->loading_warps);
     set_count(object, "registers", subject->launch->registers);
     json_object_set_new(object, "occupancy", json_real(occupancy.fraction));
+    if (subject->launch->modelling) {
+        set_count(object, "inexact", survey->inexact);
+        set_count(object, "steered", survey->steered);
+    }
     return object;
+}
+
+json_t *counters_as_inexact(json_t *of_launch)
+{
+    json_t *copy = json_copy(of_launch);
+
+    set_count(copy, "inexact", 1);
+    return copy;
 }
 
 static int compare_sites(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused)

@@ -7,6 +7,7 @@
 #include <jansson.h>
 
 json_t *counters_of_launch(const Survey *survey, Occupancy occupancy);
+json_t *counters_as_inexact(json_t *of_launch);
 json_t *counters_by_line(const Survey *survey);
 
 /* NULL when there was no global access. */

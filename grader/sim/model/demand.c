@@ -200,9 +200,14 @@ Demand demand_of(const Survey *survey, double resident, double running)
         load_add_instruction(&demand.load, survey, i);
     find_horizons(&demand, subject, resident, running, &l2_horizon);
     demand.miss_latencies = g_new(double, demand.traffic->len + 1);
-    for (guint i = 0; i < demand.traffic->len; i++)
-        demand.miss_latencies[i] = add_traffic(units, &g_array_index(demand.traffic, Traffic, i),
-                                               profile, demand.l1_horizon, l2_horizon);
+    for (guint i = 0; i < demand.traffic->len; i++) {
+        const Traffic *traffic = &g_array_index(demand.traffic, Traffic, i);
+
+        demand.miss_latencies[i] =
+            add_traffic(units, traffic, profile, demand.l1_horizon, l2_horizon);
+        if (traffic->allocation->kind == MEMORY_PINNED && !traffic->allocation->name)
+            demand.host_bytes += fmin(traffic->stored_bytes, (double)traffic->allocation->size);
+    }
     add_units(&demand.load, units, profile);
     return demand;
 }

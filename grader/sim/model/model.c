@@ -17,7 +17,7 @@ static const double LAUNCH_GAP_MS = 0.0017; /* between two kernels that are alre
 typedef struct {
     uint64_t launches, effort;
     GHashTable *estimates; /* by the signature of their arguments */
-    const Estimate *latest;
+    Estimate stand_in;     /* the latest */
 } Shape;
 
 struct Model {
@@ -61,6 +61,7 @@ static void shape_free(gpointer data)
     Shape *shape = data;
 
     g_hash_table_unref(shape->estimates);
+    estimate_clear(&shape->stand_in);
     g_free(shape);
 }
 
@@ -99,7 +100,16 @@ static Shape *shape_of(Model *model, const Launch *launch)
     return shape;
 }
 
-/* The arguments, with each pointer reduced to what bears on time: its allocation and alignment. */
+/* What of a pointer bears on time. The next call's buffers, wherever they lie, give the same. */
+static uint64_t pointer_digest(const Allocation *allocation, uint64_t address)
+{
+    uint64_t name = allocation->name ? g_str_hash(allocation->name) : 0;
+
+    return name << 40 ^ (allocation->size * LINE_BYTES + address % LINE_BYTES) * 8 ^
+           allocation->kind;
+}
+
+/* The arguments, with each pointer reduced to its digest. */
 static GBytes *signature_of(const Launch *launch)
 {
     const KernelInfo *info = kernel_info(launch->kernel);
@@ -115,7 +125,7 @@ static GBytes *signature_of(const Launch *launch)
         memcpy(&word, bytes + parameter.offset, sizeof word);
         const Allocation *allocation = memory_find(launch->memory, word);
         if (allocation && !allocation->released) {
-            word = allocation->address + word % LINE_BYTES;
+            word = pointer_digest(allocation, word);
             memcpy(bytes + parameter.offset, &word, sizeof word);
         }
     }
@@ -129,6 +139,8 @@ static Estimate estimate_of(const Survey *survey, LaunchResult result, const Sha
     double khz = launch->profile->clock_khz, work_ms = timing.cycles / khz;
     Estimate estimate = {.result = result,
                          .complete = result.status != LAUNCH_OVER_BUDGET,
+                         .steered = survey->steered,
+                         .host_bytes = timing.host_bytes,
                          .ms = LAUNCH_GAP_MS + work_ms,
                          .upload_ms = timing.floors[RESOURCE_UPLOAD] / khz,
                          .download_ms = timing.floors[RESOURCE_DOWNLOAD] / khz,
@@ -163,15 +175,31 @@ static Estimate run(Model *model, Shape *shape, const Launch *launch)
     return estimate;
 }
 
-/* An earlier estimate that will do for this launch, or NULL. */
+/* An earlier estimate that will do for this launch, or NULL. The same arguments need not mean the
+ * same work to a kernel that is steered by what it reads. */
 static const Estimate *recall(const Shape *shape, GBytes *signature)
 {
     bool due = (shape->launches & (shape->launches - 1)) == 0; /* at each power of two */
+    bool dear = shape->effort >= SHAPE_EFFORT;
 
     if (due && shape->launches >= MANY_LAUNCHES)
         return NULL;
     const Estimate *same = g_hash_table_lookup(shape->estimates, signature);
-    return same || due || shape->effort < SHAPE_EFFORT ? same : shape->latest;
+    if (same)
+        return same->steered && !dear ? NULL : same;
+    return dear && !due && shape->stand_in.counters ? &shape->stand_in : NULL;
+}
+
+/* Keeps it for launches with the same arguments, and to stand in for those with others. */
+static void remember(Shape *shape, GBytes *signature, const Estimate *estimate)
+{
+    Estimate kept = estimate_share(estimate);
+
+    g_hash_table_replace(shape->estimates, g_bytes_ref(signature), g_memdup2(&kept, sizeof kept));
+    estimate_clear(&shape->stand_in);
+    shape->stand_in = estimate_share(estimate);
+    json_decref(shape->stand_in.counters);
+    shape->stand_in.counters = counters_as_inexact(estimate->counters);
 }
 
 Estimate model_launch(Model *model, const Launch *launch)
@@ -192,12 +220,7 @@ Estimate model_launch(Model *model, const Launch *launch)
     }
 
     Estimate estimate = run(model, shape, launch);
-    if (estimate.result.status == LAUNCH_DONE || !estimate.complete) {
-        Estimate kept = estimate_share(&estimate);
-        Estimate *latest = g_memdup2(&kept, sizeof kept);
-
-        g_hash_table_replace(shape->estimates, g_steal_pointer(&signature), latest);
-        shape->latest = latest;
-    }
+    if (estimate.result.status == LAUNCH_DONE || !estimate.complete)
+        remember(shape, signature, &estimate);
     return estimate;
 }

@@ -15,12 +15,14 @@ void model_free(Model *model);
 
 typedef struct {
     LaunchResult result;
-    bool complete; /* false when modelling ran over its budget: the times are then too short */
+    bool complete; /* false when modelling could not finish: the times are then too short */
+    bool steered;  /* when modelling: its course depended on what it read */
     bool repeated; /* nothing ran: these are the figures of an earlier launch like it */
 
     double ms;      /* until the next work in its stream can start, with the card to itself */
     double busy_ms; /* at most `ms`: how long it fills the card. Other streams overlap the rest */
     double upload_ms, download_ms; /* at most `ms`: how long it fills the link, for mapped memory */
+    double host_bytes;             /* what it leaves in mapped scratch space for the host to read */
 
     /* As docs/record.md has them. They may be shared, so do not change them. */
     json_t *counters, *lines;

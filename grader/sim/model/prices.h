@@ -32,6 +32,7 @@ typedef enum {
     CALL_EVENT_CREATE,  /* or destroy */
     CALL_CONTEXT,       /* the first use of a device */
     CALL_THREAD,        /* starting a host thread */
+    CALL_HOST_LOOP,     /* by size: no call, but the program's own pass over its data */
     CALL_KINDS
 } CallKind;
 

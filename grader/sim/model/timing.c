@@ -77,10 +77,11 @@ static double grid_cycles(const BlockCost *cost, double blocks, double resident,
            (rest >= 0.5 ? wave_cycles(cost, ceil(rest / sms), rest) : 0);
 }
 
-/* Replays the close-ups into the path of an average working block. Returns the longest of them. */
-static double replay_closeups(Path *path, const Survey *survey, const Demand *demand, double blocks)
+/* Replays the close-ups into the path of an average working block, and gives each one's cycles. */
+static double *replay_closeups(Path *path, const Survey *survey, const Demand *demand, double blocks)
 {
-    double instructions = 0, longest = 0;
+    double *cycles = g_new0(double, survey->closeups->len + 1);
+    double instructions = 0;
     bool any_work = survey->working_blocks > 0;
 
     for (guint i = 0; i < survey->closeups->len; i++) {
@@ -92,10 +93,32 @@ static double replay_closeups(Path *path, const Survey *survey, const Demand *de
         double scale = survey_sum(survey, SUM_EXECUTIONS) / instructions;
 
         if (closeup->traffic->len > 0 || !any_work)
-            longest = fmax(longest, path_add(path, survey, demand, &closeup->trail,
-                                             closeup->weight * scale / blocks));
+            cycles[i] =
+                path_add(path, survey, demand, &closeup->trail, closeup->weight * scale / blocks);
     }
-    return longest;
+    return cycles;
+}
+
+/* A block with more to do than the `usual` ends that much later than its wave. */
+static double last_end(const Survey *survey, const double *own, double usual, double grid,
+                       double at_once)
+{
+    double waves = ceil((double)survey->subject->blocks / at_once), end = grid;
+
+    for (guint i = 0; i < survey->closeups->len; i++) {
+        double wave = floor((double)g_array_index(survey->closeups, Closeup, i).block / at_once);
+
+        end = fmax(end, fmax(own[i], grid * (wave + 1) / waves + own[i] - usual));
+    }
+    return end;
+}
+
+/* When most blocks wait but the first does not, each is waiting for the one before it. */
+static double chain_cycles(const Survey *survey)
+{
+    bool chained = !survey->first_waited && survey->waiting_blocks > survey->working_blocks / 2;
+
+    return chained ? survey->waiting_blocks * LATENCY_HANDOVER : 0;
 }
 
 /* Blocks that find nothing to do still have to be started. */
@@ -138,17 +161,22 @@ Timing timing_of(const Survey *survey)
     timing.resident = fmin(room, ceil(blocks / sms));
     Demand demand = demand_of(survey, timing.resident, fmin(blocks, room * sms));
     Path path = path_new(subject->code);
-    double longest = replay_closeups(&path, survey, &demand, blocks);
+    g_autofree double *own = replay_closeups(&path, survey, &demand, blocks);
     BlockCost cost = {.alone = cycles_alone(survey, &path, blocks),
                       .sm = sm_cycles(&demand.load) / blocks,
                       .card = card_cycles_of(&demand.load) / blocks};
     double idle = idle_cycles(subject, (double)subject->blocks - blocks, room);
+    double grid = grid_cycles(&cost, blocks, room, sms) + idle;
 
-    timing.cycles = fmax(longest, grid_cycles(&cost, blocks, room, sms) + idle);
-    find_floors(&timing, &demand.load, blocks, sms);
-    timing.floors[RESOURCE_DISPATCH] += idle;
     for (size_t phase = 0; phase <= subject->code.count; phase++)
         latency += path.cycles[phase];
+    timing.chain = chain_cycles(survey);
+    timing.cycles = fmax(last_end(survey, own, latency, grid, room * sms),
+                         grid / ceil(blocks / (room * sms)) + timing.chain);
+    timing.tail = timing.cycles - grid;
+    timing.host_bytes = demand.host_bytes;
+    find_floors(&timing, &demand.load, blocks, sms);
+    timing.floors[RESOURCE_DISPATCH] += idle;
     timing.memory_wait = latency > 0 ? path.memory_wait / latency : 0;
     path_clear(&path);
     demand_clear(&demand);

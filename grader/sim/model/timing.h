@@ -11,6 +11,9 @@ typedef struct {
     double floors[RESOURCE_COUNT]; /* what it would take if only this resource held it up */
     double spread;                 /* ... if its work were spread over every SM, with no latency */
     double memory_wait;            /* the share of a lone block's time that is spent on loads */
+    double chain;                  /* cycles for which blocks wait for one another in turn */
+    double tail;                   /* cycles by which that, or one long block, outlasts the rest */
+    double host_bytes;             /* see Demand */
 } Timing;
 
 Timing timing_of(const Survey *survey);

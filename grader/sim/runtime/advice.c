@@ -43,12 +43,17 @@ void advice_add_launch(Advice *advice, const json_t *pieces, Site launch_site, d
         merge(advice, piece, launch_site, number_of(piece, "weight") * launch_ms);
 }
 
-void advice_add(Advice *advice, const char *topic, Site site, const char *message)
+void advice_add_cost(Advice *advice, const char *topic, Site site, double ms, const char *message)
 {
     json_t *piece = json_pack("{ss so}", "topic", topic, "message", record_text(message));
 
-    merge(advice, piece, site, 0);
+    merge(advice, piece, site, ms);
     json_decref(piece);
+}
+
+void advice_add(Advice *advice, const char *topic, Site site, const char *message)
+{
+    advice_add_cost(advice, topic, site, 0, message);
 }
 
 void advice_write(Advice *advice, const Record *record, double total_ms)

@@ -15,5 +15,8 @@ void advice_add_launch(Advice *advice, const json_t *pieces, Site launch_site, d
 /* Advice that costs no time, such as on portability. */
 void advice_add(Advice *advice, const char *topic, Site site, const char *message);
 
+/* Advice with so many milliseconds at stake, outside any kernel. */
+void advice_add_cost(Advice *advice, const char *topic, Site site, double ms, const char *message);
+
 /* Writes and forgets it all. Weights become shares of `total_ms`. */
 void advice_write(Advice *advice, const Record *record, double total_ms);

@@ -1,6 +1,8 @@
 /* The start and end of every runtime call. */
 #include "sim/runtime/call.h"
 
+#include "sim/runtime/host_work.h"
+
 static PER_THREAD Caller caller;
 
 Caller *caller_self(void)
@@ -14,6 +16,8 @@ Call call_begin(const char *name)
     Sim *sim = sim_get();
 
     caller.call = name;
+    host_work_pause(sim);
+    thread->ms += host_work_charge(sim);
     return (Call){sim,
                   thread,
                   &caller,
@@ -28,6 +32,7 @@ cudaError_t call_end(Call *call, cudaError_t error)
     caller.call = NULL;
     caller.per_thread_default = false;
     watch_resume(call->sim->watch);
+    host_work_resume(call->sim);
     threads_leave();
     return error;
 }
@@ -50,6 +55,7 @@ cudaError_t call_ready(Call *call)
 void call_spend(Call *call, CallKind kind, size_t bytes)
 {
     call->thread->ms += price_call(kind, bytes);
+    host_work_note_call(call, kind, price_call(kind, bytes));
 }
 
 Device *call_device(const Call *call, int index)

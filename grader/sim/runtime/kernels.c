@@ -3,6 +3,7 @@
 
 #include "sim/host/devices.h"
 #include "sim/host/launches.h"
+#include "sim/runtime/host_work.h"
 #include "sim/runtime/trace.h"
 
 #include <string.h>
@@ -65,6 +66,7 @@ static void run_kernel(Sim *sim, Work *work)
     }
     work_book(work,
               (Cost){estimate.ms, {estimate.busy_ms, estimate.upload_ms, estimate.download_ms}});
+    host_work_deliver(sim, launch->site, estimate.host_bytes);
     trace_launch(sim->trace, work, launch, &estimate);
     if (record_is_kept(&sim->record) && !work->error)
         advice_add_launch(&sim->advice, estimate.advice, launch->site, estimate.ms);

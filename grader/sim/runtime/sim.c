@@ -2,6 +2,7 @@
 #include "sim/runtime/sim.h"
 
 #include "sim/runtime/allocations.h"
+#include "sim/runtime/host_work.h"
 #include "sim/runtime/modules.h"
 #include "sim/runtime/queue.h"
 #include "sim/runtime/signals.h"
@@ -68,6 +69,7 @@ static Sim *build(void)
         _exit(BAD_SETTING_STATUS);
     }
     record_open(&sim->record, sim->settings.record_fd);
+    host_work_prepare(sim);
     sim->host.memory = memory_new(!sim->settings.modelling);
     memory_set_seed(sim->host.memory, sim->settings.seed);
     sim->host.findings = findings_new(record_finding, &sim->record);

@@ -43,6 +43,7 @@ typedef struct {
     double start_ms;
     uint32_t last_earlier_id; /* of the allocations made before it */
     size_t held_bytes, peak_bytes;
+    double reading_ms; /* see host_work_deliver */
     bool incomplete;
 } Section;
 

@@ -3,6 +3,7 @@
 
 #include "sim/host/buffers.h"
 #include "sim/host/copies.h"
+#include "sim/runtime/host_work.h"
 #include "sim/runtime/trace.h"
 #include "sim/runtime/wait.h"
 
@@ -145,6 +146,9 @@ static void run_copy(Sim *sim, Work *work)
             cost.ms;
     move_bytes(sim, work);
     work_book(work, cost);
+    host_work_note_copy(sim, work->effect.site, cost.ms);
+    if (kind == TRANSFER_DOWNLOAD && !traffic.to)
+        host_work_deliver(sim, work->effect.site, (double)traffic.bytes);
     trace_traffic(sim->trace, work, traffic);
 }
 
