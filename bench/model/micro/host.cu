@@ -87,8 +87,8 @@ static void host_loops(const float *values, size_t count)
 
     row(bytes / host_ms([&] { sink = std::accumulate(values, values + count, 0.0f); }) / 1e6,
         "GB/s", "host loop that adds floats");
-    row(bytes / host_ms([&] { sink = std::vector<float>(count, float(sink))[count / 2]; }) / 1e6, "GB/s",
-        "host loop that fills new memory");
+    row(bytes / host_ms([&] { sink = std::vector<float>(count, float(sink))[count / 2]; }) / 1e6,
+        "GB/s", "host loop that fills new memory");
 }
 
 static void handles()

@@ -333,10 +333,10 @@ static void advise_grid(const Adviser *adviser)
                "about %.0f%% of the %" G_GUINT64_FORMAT
                " blocks find nothing to do, but take time to start",
                100 * (1 - blocks / (double)subject->blocks), subject->blocks);
-    else if (dispatch > 0.7)
+    else if (dispatch > 0.7 && timing->cycles > 10 * LATENCY_DRAM)
         advise(adviser, "small-blocks", launch->site, dispatch - share_of(adviser, RESOURCE_DRAM),
                "starting %" G_GUINT64_FORMAT " blocks takes longer than their work; give each more "
-                                             "threads, or each thread more elements",
+               "threads, or each thread more elements",
                subject->blocks);
     else if (slack > 0.3 && timing->memory_wait > 0.5 && warps <= most_warps / 2.0)
         advise(adviser, "occupancy", launch->site, slack,

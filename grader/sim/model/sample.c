@@ -10,9 +10,6 @@ enum {
     MOST_EFFORT = 1200000,
 };
 
-/* The share of the launch's work that any one gap may leave in doubt, within MOST_EFFORT and past. */
-static const double TOLERANCE = 0.01, LATE_TOLERANCE = 0.1;
-
 typedef struct {
     uint64_t place; /* in the sample's order of the blocks */
     double work;    /* instructions, by weight */
@@ -71,7 +68,8 @@ static Watched run_once(Sample *sample, uint64_t block, Survey *survey, Findings
 }
 
 /* Runs it without reporting anything. */
-static Watched try_block(Sample *sample, uint64_t block, Survey *survey, bool skipping, bool *faulted)
+static Watched try_block(Sample *sample, uint64_t block, Survey *survey, bool skipping,
+                         bool *faulted)
 {
     Findings *findings = findings_new(NULL, NULL);
     Watched watched = run_once(sample, block, survey, findings, skipping);
@@ -160,6 +158,15 @@ static double weight_of(const Sample *sample, size_t at)
     return 1 + before + (double)gap_after(sample, at) / (at + 1 < sample->count ? 2 : 1);
 }
 
+/* The share of the launch's work that any one gap may leave in doubt: none while blocks are cheap.
+ */
+static double tolerance(const Sample *sample)
+{
+    uint64_t effort = sample->total.effort;
+
+    return effort < SPREAD_EFFORT ? 0 : effort < MOST_EFFORT ? 0.01 : 0.1;
+}
+
 /* Picks the middle of the gap that leaves the most work in doubt. False when none is worth it. */
 static bool refine(Sample *sample)
 {
@@ -176,7 +183,7 @@ static bool refine(Sample *sample)
             worst = i;
         }
     }
-    if (most <= (sample->total.effort < MOST_EFFORT ? TOLERANCE : LATE_TOLERANCE) * work)
+    if (most <= tolerance(sample) * work)
         return false;
     pick_place(sample, sample->picks[worst].place + 1 + gap_after(sample, worst) / 2);
     return goes_on(sample);

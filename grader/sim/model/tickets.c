@@ -62,7 +62,8 @@ void tickets_free(Tickets *tickets)
 static uint64_t ticket_for(const Tickets *tickets, const Counter *counter, uint32_t warp)
 {
     uint64_t each = MAX(__builtin_popcount(counter->drawers), 1), step = counter->first_step;
-    uint64_t rank = tickets->block * each + __builtin_popcount(counter->drawers & ((1U << warp) - 1));
+    uint64_t rank =
+        tickets->block * each + __builtin_popcount(counter->drawers & ((1U << warp) - 1));
     uint64_t rounds = step ? (uint64_t)fmin(round(counter->drawn[warp] / (double)step), 0x1p62) : 0;
 
     return counter->start + (rounds * tickets->blocks * each + rank) * step;

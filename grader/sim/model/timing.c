@@ -78,7 +78,8 @@ static double grid_cycles(const BlockCost *cost, double blocks, double resident,
 }
 
 /* Replays the close-ups into the path of an average working block, and gives each one's cycles. */
-static double *replay_closeups(Path *path, const Survey *survey, const Demand *demand, double blocks)
+static double *replay_closeups(Path *path, const Survey *survey, const Demand *demand,
+                               double blocks)
 {
     double *cycles = g_new0(double, survey->closeups->len + 1);
     double instructions = 0;

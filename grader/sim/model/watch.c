@@ -155,12 +155,13 @@ static void tally_atomic(Tally *tally, const Access *access, const Pattern *patt
 /* How blocks deal with one another, which a sample cannot show by running. */
 static void note_meetings(Watch *watch, const Access *access, const Pattern *pattern, double weight)
 {
-    const Instruction *instruction = &watch->survey->subject->code.instructions[access->instruction];
+    const Instruction *instruction =
+        &watch->survey->subject->code.instructions[access->instruction];
     Block *block = block_at(watch, access->block);
     uint64_t address = access_first_address(access);
-    bool polls = access->kind == ACCESS_LOAD ? is_strong(instruction)
-                                             : access->kind == ACCESS_ATOMIC &&
-                                                   !type_is_float(instruction->type);
+    bool polls = access->kind == ACCESS_LOAD
+                     ? is_strong(instruction)
+                     : access->kind == ACCESS_ATOMIC && !type_is_float(instruction->type);
     bool same = polls && block->latest.address == address && block->latest.warp == access->warp &&
                 block->latest.instruction == access->instruction;
 

@@ -44,10 +44,10 @@ static __global__ void __launch_bounds__(SIDE *SIDE, RESIDENT)
             c[(top + threadIdx.y * EACH + y) * n + left + threadIdx.x + x * SIDE] = sums[y][x];
 }
 
-#define OVERSIZE(across, down)                                              \
-    ANSWER(MATMUL, grid_of_##across##x##down)                               \
-    {                                                                       \
-        cell_each<<<dim3(across, down), dim3(16, 16)>>>(a, b, c, n);        \
+#define OVERSIZE(across, down)                                       \
+    ANSWER(MATMUL, grid_of_##across##x##down)                        \
+    {                                                                \
+        cell_each<<<dim3(across, down), dim3(16, 16)>>>(a, b, c, n); \
     }
 #define CROWDED(side, each, resident)                                                   \
     ANSWER(SGEMM, crowded_##side##_##each##_##resident)                                 \

@@ -142,22 +142,22 @@ static void clear_counter()
     cudaMemsetAsync(address, 0, sizeof(unsigned));
 }
 
-#define BLOCK_QUEUE(piece)                                                       \
-    ANSWER(VECTOR_ADD, queue_of_##piece)                                         \
-    {                                                                            \
-        cudaMemsetAsync(partial, 0, sizeof(unsigned));                           \
+#define BLOCK_QUEUE(piece)                                                     \
+    ANSWER(VECTOR_ADD, queue_of_##piece)                                       \
+    {                                                                          \
+        cudaMemsetAsync(partial, 0, sizeof(unsigned));                         \
         add_from_queue<<<1056, 256>>>(a, b, c, n, piece, (unsigned *)partial); \
     }
-#define WARP_QUEUE(piece)                                         \
-    ANSWER(DOT, warp_queue_of_##piece)                            \
-    {                                                             \
-        clear_counter();                                          \
-        cudaMemsetAsync(c, 0, sizeof(float));                     \
+#define WARP_QUEUE(piece)                                      \
+    ANSWER(DOT, warp_queue_of_##piece)                         \
+    {                                                          \
+        clear_counter();                                       \
+        cudaMemsetAsync(c, 0, sizeof(float));                  \
         dot_from_warp_queue<<<1056, 256>>>(a, b, n, piece, c); \
     }
-#define IN_TURN(blocks)                           \
-    ANSWER(DOT, in_turn_##blocks)                 \
-    {                                             \
+#define IN_TURN(blocks)                       \
+    ANSWER(DOT, in_turn_##blocks)             \
+    {                                         \
         in_turn<<<blocks, 512>>>(a, b, n, c); \
     }
 
