@@ -80,6 +80,10 @@ static const char *bounds_hint(const Target *target, Owner owner, int64_t offset
 
     if (offset < 0)
         return "the index is negative: what does the first thread, or the first row, reach for?";
+    if ((uint64_t)offset / type_size(target->step->instruction->type) >> 24 == 0xff)
+        return "an unsigned index, such as threadIdx.x - 1, cannot be negative: it wraps around";
+    if (target->kind == ACCESS_ATOMIC)
+        return "which is the largest index that the data can lead to, and is there room for it?";
     if (owner.space == SPACE_SHARED && g_array_index(shared, SharedArray, owner.array).dynamic)
         return "an extern __shared__ array is as long as the launch's third argument, which counts "
                "bytes, not elements";

@@ -25,6 +25,7 @@ const char *words_verb(AccessKind kind); /* "read" */
 /* "element 7 of shared array 'tile' (64 floats)". The offset may be outside it. */
 char *words_in_allocation(const Allocation *allocation, const Instruction *by, int64_t offset);
 char *words_in_shared(const Run *run, uint32_t array, const Instruction *by, int64_t offset);
+char *words_in_region(const Target *target, uint32_t lane); /* global or shared */
 char *words_in_local(size_t size, const Instruction *by, int64_t offset);
 
 /* bounds.c: reports why the lane's access reaches no region. Returns the lanes to drop. */
@@ -43,12 +44,20 @@ void fault_bad_call(Warp *warp, const Step *step, uint32_t lane);
 void fault_unsupported(Warp *warp, const Step *step, uint32_t lane, const char *what,
                        const char *name);
 
-/* barrier.c */
+/* divergence.c */
 void barrier_check_arrivals(Block *block, int32_t id);
 void barrier_check_exited_lanes(Warp *warp, const Exchange *exchange);
 void barrier_report_left_out(Warp *warp, const Step *step, uint32_t lane, uint32_t mask);
 void barrier_report_absent_lanes(Warp *warp, Group group, const Lanes *masks);
 void barrier_report_deadlock(Block *block);
+
+/* detours.c: those of the lanes that have gone around an instruction of the kernel, and to where. */
+typedef struct {
+    uint32_t lanes;
+    int line;
+} Detour;
+
+Detour detour_taken(const Warp *warp, uint32_t lanes, uint32_t instruction);
 
 /* timeout.c. The probe follows each round, and is true once the block is provably going nowhere. */
 bool timeout_probe(Block *block);
@@ -61,6 +70,7 @@ Mark undefined_get(const Warp *warp, Slot slot, uint32_t lane);
 void undefined_set(Warp *warp, Slot slot, uint32_t lane, Mark mark);
 void undefined_enter(Warp *warp, const Routine *routine, uint32_t lanes);
 void undefined_compute(Warp *warp, const Step *step, uint32_t lanes); /* before the step */
+void undefined_fold(Warp *warp, const Step *step, uint32_t lanes);    /* after it */
 void undefined_exchange(Warp *warp, const Exchange *exchange);
 void undefined_clear_results(Warp *warp, const Step *step, uint32_t lanes);
 void undefined_forget(Warp *warp);
@@ -83,9 +93,27 @@ void undefined_update(const Target *target); /* before an atomic */
 void undefined_reset(Region *region, size_t offset, size_t size);
 void undefined_move(Region *region, size_t to, size_t from, size_t size);
 
+/* guesses.c: loads that the compiler may have hoisted count for races only once they are used. */
+void guesses_defer(const Target *target);
+void guesses_claim(Warp *warp, const Step *step, uint32_t lanes);
+
+/* copies.c: cp.async's bytes may not be touched until it has been waited for. */
+void copies_issue(const Target *target);
+void copies_control(Warp *warp, const Step *step, uint32_t lanes);
+void copies_check_access(const Target *target);
+
 /* race.c and history.c */
 void race_check(const Target *target);
 void race_history_free(History *history);
+
+/* race_report.c. The target is the second side's. */
+typedef struct {
+    const Event *event;
+    uint32_t lane;
+    AccessKind kind;
+} Side;
+
+void race_report(const Target *target, Side first, Side second);
 
 /* order.c: what happens before what. */
 void order_begin(Run *run);

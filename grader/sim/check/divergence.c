@@ -44,32 +44,21 @@ static bool are_one_barrier(const Run *run, Group a, Group b)
     return x == y || x->position == y->position || !x->position || !y->position;
 }
 
-/* The line of the work that these lanes did before exiting, if that work comes after the waiting
- * group's instruction on every path: they went around it, where an early return leaves at once. */
-static Site work_after(const Run *run, Group waiting, Group exited)
+/* The instruction of the kernel itself that a group is in: its own, or the outermost call. */
+static uint32_t place_in_kernel(const Warp *warp, Group group)
 {
-    const Kernel *kernel = run->kernel;
-    const Segment *segment = &kernel->segments[exited.segment];
-    Site barrier = group_step(run, waiting)->instruction->site;
-
-    if (waiting.depth > 0 || exited.depth > 0 || segment->first == segment->last ||
-        segment->loop != NO_INDEX || segment->rank <= kernel->segments[waiting.segment].rank)
-        return (Site){0};
-
-    const Instruction *work = kernel->steps[segment->last - 1].instruction;
-    if (!work->position || work->site.file != barrier.file || work->site.line <= barrier.line ||
-        !flow_must_pass(kernel, waiting.segment, exited.segment))
-        return (Site){0};
-    return work->site;
+    return group.depth ? warp_frame(warp, 1)->call[first_lane(group.lanes)]
+                       : warp->run->kernel->segments[group.segment].last;
 }
 
-/* False when the exit was a proper one. */
-static bool report_if_skipped(Warp *waiter, Group waiting, Warp *leaver, Group exited)
+/* False when the lanes that exited had returned early, as they may. */
+static bool report_if_skipped(Warp *waiter, Group waiting, const Warp *leaver, uint32_t exited)
 {
     Run *run = waiter->run;
-    Site work = work_after(run, waiting, exited);
+    Detour detour = detour_taken(leaver, exited, place_in_kernel(waiter, waiting));
 
-    if (!work.file)
+    /* After two barriers have been taken for one, those threads are one barrier ahead. */
+    if (!detour.lanes || run->verdicts.out_of_step)
         return false;
 
     const Step *step = group_step(run, waiting);
@@ -79,11 +68,11 @@ static bool report_if_skipped(Warp *waiter, Group waiting, Warp *leaver, Group e
         return true;
 
     g_autofree char *one = words_lane(waiter, first_lane(waiting.lanes));
-    g_autofree char *other = words_lane(leaver, first_lane(exited.lanes));
+    g_autofree char *other = words_lane(leaver, first_lane(detour.lanes));
     findings_add(findings, FINDING_BARRIER, site,
                  step->instruction->opcode == OP_BAR ? BARRIER_HINT : MASK_HINT,
                  "only some threads reach %s\n%s waits here\n%s went around it, and on to line %d",
-                 name_of(step), one, other, work.line);
+                 name_of(step), one, other, detour.line);
     return true;
 }
 
@@ -97,6 +86,7 @@ static void report_two_barriers(Warp *first, Group one, Warp *second, Group othe
     }
 
     Findings *findings = verdicts_open(first->run, FINDING_BARRIER, site, 1);
+    first->run->verdicts.out_of_step = true;
     if (!findings)
         return;
 
@@ -111,21 +101,10 @@ static void report_two_barriers(Warp *first, Group one, Warp *second, Group othe
 
 static void check_new_exits(Block *block, Warp *waiter, Group waiting)
 {
-    uint32_t last_segment = NO_INDEX;
-
     block->has_new_exits = false;
-    for (uint32_t w = 0; w < block->run->warp_count; w++) {
-        Warp *leaver = &block->warps[w];
-
-        for (uint32_t i = 0; i < leaver->exited.count; i++) {
-            Group exited = leaver->exited.at[i];
-
-            if (exited.segment != last_segment &&
-                report_if_skipped(waiter, waiting, leaver, exited))
-                return;
-            last_segment = exited.segment;
-        }
-    }
+    for (const Warp *warp = block->warps; warp < block->warps + block->run->warp_count; warp++)
+        if (report_if_skipped(waiter, waiting, warp, warp->present & ~warp->live))
+            return;
 }
 
 void barrier_check_arrivals(Block *block, int32_t id)
@@ -158,13 +137,7 @@ void barrier_check_exited_lanes(Warp *warp, const Exchange *exchange)
     Group waiting = exchange->groups[0];
     uint32_t named = exchange->masks.u32[first_lane(waiting.lanes)];
 
-    for (uint32_t i = 0; i < warp->exited.count; i++) {
-        Group exited = warp->exited.at[i];
-
-        exited.lanes &= named;
-        if (exited.lanes && report_if_skipped(warp, waiting, warp, exited))
-            return;
-    }
+    report_if_skipped(warp, waiting, warp, named & warp->present & ~warp->live);
 }
 
 void barrier_report_left_out(Warp *warp, const Step *step, uint32_t lane, uint32_t mask)

@@ -132,8 +132,8 @@ History *history_for(const Target *target, Timeline *timeline)
         history->written = history->logged = (Extent){UINT64_MAX, 0};
         history->log_count = history->log_next = 0;
     }
-    if (target->size & ((1U << history->shift) - 1))
-        split_cells(history, (unsigned)__builtin_ctz(target->size));
+    if ((target->size | target->low) & ((1U << history->shift) - 1))
+        split_cells(history, (unsigned)__builtin_ctzll(target->size | target->low));
     return history;
 }
 

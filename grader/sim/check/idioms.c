@@ -67,7 +67,12 @@ static bool is_conditional_atomic(const Step *step)
            step->instruction->opcode != OP_MBARRIER;
 }
 
-static void mark_peeks(Kernel *kernel)
+static bool may_reach(const Step *step, Space space)
+{
+    return step->instruction->space == space || step->instruction->space == SPACE_GENERIC;
+}
+
+static void mark_peeks(Kernel *kernel, Space space)
 {
     g_autofree bool *loop_has_one = g_new0(bool, kernel->segment_count);
     uint32_t last = NO_INDEX;
@@ -75,7 +80,7 @@ static void mark_peeks(Kernel *kernel)
     for (uint32_t i = 0; i < kernel->step_count; i++) {
         uint32_t loop = kernel->segments[kernel->segment_of[i]].loop;
 
-        if (!is_conditional_atomic(&kernel->steps[i]))
+        if (!is_conditional_atomic(&kernel->steps[i]) || !may_reach(&kernel->steps[i], space))
             continue;
         if (last == NO_INDEX || comes_before(kernel, last, i))
             last = i;
@@ -85,44 +90,101 @@ static void mark_peeks(Kernel *kernel)
     for (uint32_t i = 0; last != NO_INDEX && i < kernel->step_count; i++) {
         uint32_t loop = kernel->segments[kernel->segment_of[i]].loop;
 
-        kernel->steps[i].peeks =
-            kernel->steps[i].kind == STEP_LOAD &&
+        kernel->steps[i].peeks |=
+            kernel->steps[i].kind == STEP_LOAD && may_reach(&kernel->steps[i], space) &&
             (comes_before(kernel, i, last) || (loop != NO_INDEX && loop_has_one[loop]));
     }
 }
 
-void idioms_mark(Kernel *kernel)
+/* Many locks are released by a plain store straight after a fence, and every card honours that. */
+static void mark_unlocks(Kernel *kernel)
 {
-    g_autofree bool *is_read = g_new0(bool, kernel->code->registers->len + 1);
-    g_autofree bool *is_compared = g_new0(bool, kernel->code->registers->len + 1);
+    bool fenced = false;
 
     for (Step *step = kernel->steps; step < kernel->steps + kernel->step_count; step++) {
-        const Instruction *instruction = step->instruction;
+        if (fenced && step->kind == STEP_STORE && step->strength == STRENGTH_PLAIN)
+            step->strength = STRENGTH_VOLATILE;
+        fenced = step->kind == STEP_FENCE || (fenced && step->kind <= STEP_EVALUATE);
+    }
+}
 
+/* nvcc turns arithmetic on a variable that it knows to be unset into this NaN. */
+static bool folds_unset(const Instruction *instruction)
+{
+    Opcode opcode = instruction->opcode;
+    uint64_t nan = instruction->type == TYPE_F32 ? 0x7fc00000 : UINT64_C(0x7ff8) << 48;
+
+    if (instruction->type < TYPE_F32 ||
+        (opcode != OP_ADD && opcode != OP_SUB && opcode != OP_MUL && opcode != OP_FMA))
+        return false;
+    for (unsigned i = 0; i < instruction->source_count; i++)
+        if (instruction->sources[i].kind == OPERAND_IMMEDIATE &&
+            instruction->sources[i].value == nan)
+            return true;
+    return false;
+}
+
+enum { READ = 1, COMPARED = 2, COMPARED_WITH_CONSTANT = 4 };
+
+/* What is done with each register, or with a copy of it. Free it with g_free. */
+static uint8_t *study_uses(const Kernel *kernel)
+{
+    uint8_t *uses = g_malloc0(kernel->code->registers->len + 1);
+
+    for (uint32_t i = kernel->step_count; i-- > 0;) {
+        const Instruction *instruction = kernel->steps[i].instruction;
+        Opcode opcode = instruction->opcode;
+        uint8_t use = READ;
+
+        if (opcode == OP_SETP)
+            use |= COMPARED |
+                   (instruction->sources[1].kind == OPERAND_IMMEDIATE ? COMPARED_WITH_CONSTANT : 0);
+        else if (opcode == OP_MOV || opcode == OP_CVT || opcode == OP_AND)
+            use |= uses[instruction->destinations[0].index];
+        for (unsigned k = 0; k < instruction->source_count; k++)
+            if (instruction->sources[k].kind == OPERAND_REGISTER)
+                uses[instruction->sources[k].index] |= use;
+        if (instruction->guard.kind == OPERAND_REGISTER)
+            uses[instruction->guard.index] |= READ;
+    }
+    return uses;
+}
+
+static void study_strong_result(Kernel *kernel, uint32_t index, uint8_t use)
+{
+    Step *step = &kernel->steps[index];
+    uint32_t loop = kernel->segments[kernel->segment_of[index]].loop;
+
+    step->result_used = use & READ;
+    step->tests_flag = use & COMPARED_WITH_CONSTANT;
+    if (loop != NO_INDEX && step->result_used)
+        study_loop(kernel, step, loop);
+    kernel->polls |= step->polls && step->kind == STEP_LOAD;
+    kernel->locks |= step->polls && step->tests_flag && is_conditional_atomic(step);
+    kernel->signals |= step->tests_flag || (use & COMPARED && (step->polls || step->kind == STEP_ATOMIC));
+}
+
+void idioms_mark(Kernel *kernel)
+{
+    g_autofree uint8_t *uses = study_uses(kernel);
+
+    for (Step *step = kernel->steps; step < kernel->steps + kernel->step_count; step++) {
         step->strength = strength_of(step);
-        for (unsigned i = 0; i < instruction->source_count; i++) {
-            if (instruction->sources[i].kind != OPERAND_REGISTER)
-                continue;
-            is_read[instruction->sources[i].index] = true;
-            is_compared[instruction->sources[i].index] |= instruction->opcode == OP_SETP;
+        step->folds_unset = folds_unset(step->instruction);
+        if (step->folds_unset) {
+            step->kind = STEP_EVALUATE;
+            step->plain = false;
         }
-        if (step->guarded)
-            is_read[instruction->guard.index] = true;
     }
     for (uint32_t i = 0; i < kernel->step_count; i++) {
-        Step *step = &kernel->steps[i];
-        const Operand *result = &step->instruction->destinations[0];
-        uint32_t loop = kernel->segments[kernel->segment_of[i]].loop;
+        const Instruction *instruction = kernel->steps[i].instruction;
 
-        if (step->strength == STRENGTH_PLAIN || result->kind != OPERAND_REGISTER ||
-            step->instruction->destination_count == 0)
-            continue;
-        step->result_used = is_read[result->index];
-        step->tests_flag = is_compared[result->index];
-        if (loop != NO_INDEX && step->result_used)
-            study_loop(kernel, step, loop);
-        kernel->polls |= step->polls && step->kind == STEP_LOAD;
-        kernel->signals |= step->tests_flag;
+        if (kernel->steps[i].strength != STRENGTH_PLAIN && instruction->destination_count > 0 &&
+            instruction->destinations[0].kind == OPERAND_REGISTER)
+            study_strong_result(kernel, i, uses[instruction->destinations[0].index]);
     }
-    mark_peeks(kernel);
+    mark_peeks(kernel, SPACE_GLOBAL);
+    mark_peeks(kernel, SPACE_SHARED);
+    if (kernel->locks)
+        mark_unlocks(kernel);
 }

@@ -55,8 +55,7 @@ void order_start_block(Block *block)
     Timeline timeline = block->order.timeline;
 
     timeline_forget(&timeline);
-    block->order = (BlockOrder){.timeline = timeline};
-    tick(block->run);
+    block->order = (BlockOrder){.timeline = timeline, .started = tick(block->run)};
     for (uint32_t w = 0; w < block->run->warp_count; w++) {
         block->warps[w].order.knowledge = (Knowledge){0};
         block->warps[w].order.echoes = 0;

@@ -14,12 +14,6 @@ typedef struct {
     bool reported;
 } Check;
 
-typedef struct {
-    const Event *event;
-    uint32_t lane;
-    AccessKind kind;
-} Side;
-
 static AccessKind kind_of(Plane plane)
 {
     return plane == PLANE_WRITE    ? ACCESS_STORE
@@ -27,93 +21,13 @@ static AccessKind kind_of(Plane plane)
                                    : ACCESS_LOAD;
 }
 
-static const char *hint_for(const Run *run, Side first, Side second, bool on_one_line)
-{
-    bool across_blocks = first.event->block != second.event->block;
-    bool has_read = first.kind == ACCESS_LOAD || second.kind == ACCESS_LOAD;
-    bool has_atomic = first.kind == ACCESS_ATOMIC || second.kind == ACCESS_ATOMIC;
-
-    if (first.kind == ACCESS_ATOMIC && second.kind == ACCESS_ATOMIC)
-        return "an atomic with the scope of a block is not atomic for other blocks";
-    if (!has_atomic && (!has_read || (on_one_line && across_blocks)))
-        return "does each thread have an element of its own? If they are meant to share one, += is "
-               "a "
-               "read and then a write: use atomicAdd, or a reduction";
-    if (across_blocks && has_atomic && !has_read)
-        return "blocks run in any order, so another block may already be adding: set the starting "
-               "value before the launch, with cudaMemset or an earlier kernel";
-    if (across_blocks)
-        return run->kernel->signals
-                   ? "a flag or an atomic passes data to another block only if the writer calls "
-                     "__threadfence() after writing the data and before signalling"
-                   : "blocks run in any order and __syncthreads() waits only for one block: use a "
-                     "second launch, or write to another array than the one being read";
-    if (first.event->warp == second.event->warp && !on_one_line)
-        return "what makes one thread wait for the other? Even the lanes of a warp need "
-               "__syncthreads() or __syncwarp() between a write and another thread's access";
-    if (on_one_line)
-        return "if threads share this element on purpose, use atomicAdd; if each step needs the "
-               "one "
-               "before, put __syncthreads() between them, or __syncwarp() within a warp";
-    return first.kind == ACCESS_LOAD
-               ? "what stops a fast thread from overwriting a value that a slow one still needs? A "
-                 "loop that reuses memory needs a __syncthreads() after the reads too"
-               : "what makes a thread wait until the others have stored their values? "
-                 "__syncthreads() belongs between the writes and the reads";
-}
-
-static char *describe(const Run *run, Side side, Site beside)
-{
-    g_autofree char *who =
-        words_thread(run, side.event->block, side.event->warp * WARP_SIZE + side.lane);
-    g_autofree char *line = words_line(check_site_of(run, side.event->blamed), beside);
-
-    return g_strdup_printf("%s %s it at %s", who, words_verb(side.kind), line);
-}
-
-/* Whichever of the two ran first, the finding is at the read, or else at the later line. */
-static Site site_for(const Run *run, Side first, Side second)
-{
-    Site a = check_site_of(run, first.event->blamed), b = check_site_of(run, second.event->blamed);
-
-    if (first.kind != second.kind) /* a read before a write before an atomic */
-        return first.kind < second.kind ? a : b;
-    return a.line > b.line ? a : b;
-}
-
-static void report(Check *check, uint32_t lane, Side first)
-{
-    const Target *target = check->target;
-    Run *run = target->warp->run;
-    Side second = {&check->event, lane, target->kind};
-    Site site = site_for(run, first, second);
-    Findings *findings = verdicts_open(run, FINDING_RACE, site, 1);
-
-    check->reported = true;
-    if (!findings)
-        return;
-
-    const Instruction *by = target->step->instruction;
-    int64_t offset = (int64_t)target->offsets[lane];
-    g_autofree char *what = target->region->allocation
-                                ? words_in_allocation(target->region->allocation, by, offset)
-                                : words_in_shared(run, target->region->id, by, offset);
-    g_autofree char *one = describe(run, first, site);
-    g_autofree char *other = describe(run, second, site);
-    bool on_one_line = site_equal(check_site_of(run, first.event->blamed),
-                                  check_site_of(run, second.event->blamed));
-    findings_add(findings, FINDING_RACE, site, hint_for(run, first, second, on_one_line),
-                 "race on %s\n%s\n%s, with %s", what, one, other,
-                 first.event->block == second.event->block ? "no barrier in between"
-                                                           : "nothing to order the two blocks");
-}
-
 /* Whether a pair of volatile accesses is a thread signalling to another, and not shared data. */
 static bool is_signalling(const Check *check, const Step *a, const Step *b, bool same_warp)
 {
-    if (same_warp && check->target->region->space == SPACE_SHARED)
-        return a->polls || b->polls;
-    return a->tests_flag || b->tests_flag || check->target->warp->run->kernel->polls;
+    if (a->tests_flag || b->tests_flag || a->polls || b->polls)
+        return true;
+    return check->target->warp->run->kernel->polls &&
+           !(same_warp && check->target->region->space == SPACE_SHARED);
 }
 
 /* Whether these two kinds of access may meet without any order between them. */
@@ -215,9 +129,11 @@ static bool check_cell(Check *check, uint32_t lane, size_t cell, const Plane *pl
             continue;
         if (planes[i] >= PLANE_ATOMIC && has_seen_atomics(check, lane, cell))
             continue;
-        report(
-            check, lane,
-            (Side){timeline_event(check->timeline, stamp), stamp % WARP_SIZE, kind_of(planes[i])});
+        race_report(check->target,
+                    (Side){timeline_event(check->timeline, stamp), stamp % WARP_SIZE,
+                           kind_of(planes[i])},
+                    (Side){&check->event, lane, check->target->kind});
+        check->reported = true;
         break;
     }
     return true;
@@ -283,15 +199,12 @@ VECTORISED static bool enter_fresh_row(const Check *check)
     return true;
 }
 
-void race_check(const Target *target)
+static void check_bytes(const Target *target)
 {
     Warp *warp = target->warp;
     Run *run = warp->run;
     Timeline *timeline =
         target->region->space == SPACE_SHARED ? &warp->block->order.timeline : &run->order.timeline;
-
-    if (target->region->size > UINT32_MAX || !target->region->bytes)
-        return;
 
     uint32_t instruction = step_index(run, target->step);
     Check check = {
@@ -313,4 +226,34 @@ void race_check(const Target *target)
     check.stamp = timeline_add(timeline, &check.event);
     if (!enter_fresh_row(&check))
         check_and_enter(&check);
+}
+
+/* The program reads only some bytes of a load that the compiler has widened. */
+static void check_used_bytes(const Target *target, uint64_t used)
+{
+    while (used) {
+        unsigned start = (unsigned)__builtin_ctzll(used);
+        Target part = *target;
+
+        part.size = (unsigned)__builtin_ctzll(~(used >> start));
+        part.low += start;
+        part.contiguous = false;
+        EVERY_LANE (l)
+            part.offsets[l] += start;
+        check_bytes(&part);
+        used &= UINT64_MAX << (start + part.size);
+    }
+}
+
+void race_check(const Target *target)
+{
+    const Region *region = target->region;
+
+    if (!target->warp->run->order.watching || !region->bytes || region->size > UINT32_MAX ||
+        (region->space != SPACE_GLOBAL && region->space != SPACE_SHARED))
+        return;
+    if (target->step->instruction->used_bytes)
+        check_used_bytes(target, target->step->instruction->used_bytes);
+    else
+        check_bytes(target);
 }

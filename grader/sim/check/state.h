@@ -70,6 +70,7 @@ typedef struct {
 
 typedef struct {
     Timeline timeline; /* of shared memory */
+    uint32_t started;
     uint32_t barrier;  /* when all its threads last met */
     uint32_t partial_barrier;
     uint32_t fence, device_fence; /* its latest, of any scope and of the device's */
@@ -86,6 +87,23 @@ typedef struct {
     size_t release_count;
 } RunOrder;
 
+/* guesses.c */
+
+enum { MAX_GUESSES = 8 };
+
+typedef struct {
+    uint32_t instruction;
+    uint32_t lanes; /* that have loaded the value and not used it */
+    uint32_t epoch; /* tells whether they have synchronised since */
+} Guess;
+
+/* copies.c */
+
+typedef struct {
+    GArray *pending; /* may be NULL */
+    uint32_t committed[WARP_SIZE]; /* groups, by lane */
+} WarpCopies;
+
 /* timeout.c */
 
 typedef struct {
@@ -101,4 +119,5 @@ typedef struct {
 typedef struct {
     Findings *held; /* those that another mistake may turn out to explain */
     uint32_t kinds; /* a bit for each kind found */
+    bool out_of_step; /* threads have met at different barriers */
 } Verdicts;

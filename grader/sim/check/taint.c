@@ -99,6 +99,22 @@ static uint64_t bits_read(const Instruction *instruction, unsigned source)
     return low_bits(8 * type_size(instruction->source_type));
 }
 
+static uint64_t whole_halves(uint64_t bits)
+{
+    return (bits & 0xffff ? 0xffff : 0) | (bits >> 16 & 0xffff ? 0xffff0000 : 0);
+}
+
+/* Packing and bit-fields look different from x * 4, or from x |= y with all of x undefined. */
+static bool only_packs(const Instruction *instruction, const Mark *marks, uint64_t second)
+{
+    uint64_t all = bits_read(instruction, 0);
+
+    if (instruction->opcode == OP_SHL || instruction->opcode == OP_SHR)
+        return second % 8 == 0;
+    return instruction->opcode != OP_OR || instruction->sources[1].kind == OPERAND_IMMEDIATE ||
+           ((marks[0].bits & all) != all && (marks[1].bits & all) != all);
+}
+
 /* Works out the undefined bits of the results in `values->out`. True when they are no mere copy. */
 static bool spread(const Instruction *instruction, const Mark *marks, Values *values)
 {
@@ -113,13 +129,18 @@ static bool spread(const Instruction *instruction, const Mark *marks, Values *va
         uint64_t flip = instruction->opcode == OP_OR ? UINT64_MAX : 0;
 
         values->out[0] = (a & b) | (a & (y ^ flip)) | (b & (x ^ flip));
-        return false;
+        return !only_packs(instruction, marks, y);
     }
     if (!(tainted & ~moved)) {
         for (unsigned i = 0; i < instruction->source_count; i++)
             values->in[i] = moved >> i & 1 ? marks[i].bits : values->in[i];
         evaluate(instruction, values);
-        return false;
+        return !only_packs(instruction, marks, y);
+    }
+    if (opcode_family(instruction->opcode) == FAMILY_ARITHMETIC &&
+        type_element(instruction->type) != instruction->type) {
+        values->out[0] = whole_halves(a | b | marks[2].bits);
+        return true;
     }
 
     bool is_integer_product = (instruction->opcode == OP_MUL || instruction->opcode == OP_MAD) &&
@@ -171,6 +192,15 @@ void undefined_compute(Warp *warp, const Step *step, uint32_t lanes)
     undefined_clear_results(warp, step, lanes & ~tainted);
     FOR_EACH_LANE (lane, lanes & tainted)
         compute_lane(warp, step, lane);
+}
+
+void undefined_fold(Warp *warp, const Step *step, uint32_t lanes)
+{
+    Origin unset = {.kind = ORIGIN_REGISTER, .instruction = NO_INDEX};
+
+    FOR_EACH_LANE (lane, lanes)
+        undefined_set(warp, step->to[0], lane,
+                      (Mark){UINT64_MAX, computed_from(warp, step, lane, unset)});
 }
 
 static Mark shuffled(const Warp *warp, const Exchange *exchange, const Step *step, uint32_t lane,

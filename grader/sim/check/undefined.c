@@ -125,8 +125,8 @@ void undefined_load(const Target *target)
     unsigned each = type_size(load->type);
 
     FOR_EACH_LANE (lane, target->lanes) {
-        for (unsigned i = 0; i < load->vector; i++) {
-            Mark mark = mark_in_memory(target, lane, i * each, each);
+        for (unsigned i = 0; i * each < target->size; i++) {
+            Mark mark = mark_in_memory(target, lane, i * each, MIN(each, target->size - i * each));
 
             mark.bits = extend(mark.bits, load->type);
             undefined_set(target->warp, target->step->to[i], lane, mark);

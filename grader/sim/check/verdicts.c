@@ -13,7 +13,7 @@ static uint32_t explained_by(FindingKind kind)
                                 KIND(BAD_FREE) | KIND(WRONG_DEVICE);
 
     if (kind == FINDING_RACE)
-        return bad_access | KIND(BARRIER);
+        return bad_access;
     return kind == FINDING_UNINITIALIZED ? bad_access | KIND(BARRIER) | KIND(RACE) : 0;
 }
 

@@ -125,6 +125,16 @@ char *words_in_shared(const Run *run, uint32_t array, const Instruction *by, int
     return words_within(whole, unit, by, offset);
 }
 
+char *words_in_region(const Target *target, uint32_t lane)
+{
+    const Instruction *by = target->step->instruction;
+    int64_t offset = (int64_t)target->offsets[lane];
+
+    return target->region->allocation
+               ? words_in_allocation(target->region->allocation, by, offset)
+               : words_in_shared(target->warp->run, target->region->id, by, offset);
+}
+
 char *words_in_local(size_t size, const Instruction *by, int64_t offset)
 {
     const char *unit = unit_for(by, size, offset);

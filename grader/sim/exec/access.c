@@ -94,7 +94,7 @@ static ALWAYS_INLINE bool moves_whole(const Target *target, const Slot *slots)
     for (unsigned i = 0; i < instruction->vector; i++)
         if (each != (slots[i] & SLOT_WIDE ? 8 : 4))
             return false;
-    return lane_count(target->lanes) > FEW_LANES;
+    return lane_count(target->lanes) > FEW_LANES && target->size == target->alignment;
 }
 
 static ALWAYS_INLINE void gather(Lanes *restrict to, const Target *target, unsigned element,
@@ -311,7 +311,8 @@ static void read_for_copy(Warp *warp, const Step *step, uint32_t lanes, uint32_t
     }
 }
 
-/* The copy is made at once, which is one of the timings that the hardware allows. */
+/* The copy is made at once, which is one of the timings that the hardware allows. The checkers
+ * hold the program to the others. */
 void access_copy(Warp *warp, const Step *step, uint32_t lanes)
 {
     InFlight data = {0};
@@ -329,6 +330,7 @@ void access_copy(Warp *warp, const Step *step, uint32_t lanes)
     }
     while (target_next(&target)) {
         target_announce(&target);
+        copies_issue(&target);
         FOR_EACH_LANE (lane, target.region->bytes ? target.lanes : 0) {
             count_change(&target, put(&target, lane, data.bytes[lane]));
             if (target.region->undefined)

@@ -87,10 +87,10 @@ void access_atomic(Warp *warp, const Step *step, uint32_t lanes)
         FOR_EACH_LANE (lane, target.lanes)
             changed |= update(&target, lane);
         warp->run->changes += changed;
-        if (step->result_used)
-            order_acquire(&target);
         if (changed || !step->result_used)
             order_release(&target);
+        if (step->result_used) /* second, since a lane may see what the one before it did */
+            order_acquire(&target);
         if (!changed && step->result_used)
             warp_note_poll(warp, step, target.region, target.addresses[first],
                            lane_get(warp, step->to[0], first));

@@ -72,6 +72,7 @@ static void init_warp(Warp *warp, Block *block, uint32_t index)
     warp->index = index;
     warp->present = ALL_LANES >> (WARP_SIZE - threads);
     warp->stacks.space = SPACE_LOCAL;
+    warp->trail = g_new0(uint32_t, run->kernel->segment_count);
     warp->frames = g_array_new(FALSE, TRUE, sizeof(Frame));
     for (Special special = 0; special < SPECIAL_COUNT; special++)
         FOR_EACH_LANE (lane, run->kernel->special_slots[special] ? ALL_LANES : 0)
@@ -131,13 +132,26 @@ static void start_warp(Warp *warp, Dim3 id, uint32_t sm)
     warp->live = warp->present;
     warp->ready.at[0] = (Group){.lanes = warp->present};
     warp->ready.count = 1;
-    warp->parked.count = warp->resting.count = warp->exited.count = 0;
+    warp->parked.count = warp->resting.count = 0;
     warp->idle_polls = warp->clock_reads = 0;
     if (warp->block->listens)
         memset(warp->polls, 0, sizeof warp->polls);
     if (warp->tainted)
         undefined_forget(warp);
+    if (warp->copies.pending)
+        g_array_set_size(warp->copies.pending, 0);
+    memset(warp->trail, 0, warp->run->kernel->segment_count * sizeof *warp->trail);
     call_start_kernel(warp);
+}
+
+static void refresh_shared(const Run *run, Region *region)
+{
+    memset(region->bytes, FRESH_BYTE, region->size);
+    undefined_reset(region, 0, region->size);
+    g_clear_pointer(&region->in_flight, g_free);
+    /* Cooperative groups clear their barriers there a bit at a time. */
+    if (region->undefined && region->address == SHARED_WINDOW + run->kernel->reserved_shared)
+        memset(region->undefined, 0, region->size);
 }
 
 void block_start(Block *block, uint64_t index)
@@ -148,10 +162,8 @@ void block_start(Block *block, uint64_t index)
 
     block->index = index;
     block->live = run->threads;
-    for (guint i = 0; i < run->kernel->shared->len; i++) {
-        memset(block->shared[i].bytes, FRESH_BYTE, block->shared[i].size);
-        undefined_reset(&block->shared[i], 0, block->shared[i].size);
-    }
+    for (guint i = 0; i < run->kernel->shared->len; i++)
+        refresh_shared(run, &block->shared[i]);
     for (uint32_t w = 0; w < run->warp_count; w++) {
         uint32_t other = run->launch->modelling ? w : (uint32_t)run_random(run) % (w + 1);
 
@@ -173,12 +185,15 @@ void block_free(Block *block)
         undefined_free(&block->warps[w]);
         call_free_stacks(&block->warps[w]);
         g_aligned_free(block->warps[w].banks[0]);
+        g_free(block->warps[w].trail);
+        g_clear_pointer(&block->warps[w].copies.pending, g_array_unref);
     }
     for (guint i = 0; i < block->run->kernel->shared->len; i++) {
         race_history_free(block->shared[i].history);
         g_free(block->shared[i].bytes);
         g_free(block->shared[i].undefined);
         g_free(block->shared[i].origins);
+        g_free(block->shared[i].in_flight);
     }
     order_free_block(block);
     g_free(block->shared);

@@ -127,7 +127,7 @@ VECTORISED static void exchange(Warp *warp, Exchange *x)
 
     if (warp->tainted || (x->missing && warp->run->checking))
         undefined_exchange(warp, x);
-    if (warp->run->checking && warp->exited.count > 0)
+    if (warp->run->checking && warp->live != warp->present)
         barrier_check_exited_lanes(warp, x);
     order_exchange(warp, x);
     for (uint32_t g = 0; g < x->count; g++) {

@@ -192,26 +192,29 @@ void flow_build(Kernel *kernel)
         g_slist_free(nodes[i].predecessors);
 }
 
-bool flow_must_pass(const Kernel *kernel, uint32_t from, uint32_t through)
+static void spread(const Kernel *kernel, bool *marked, bool forward)
 {
-    g_autofree bool *seen = g_new0(bool, kernel->segment_count);
-    g_autoptr(GArray) work = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t i = 0; i < kernel->segment_count; i++) {
+            uint32_t from = forward ? i : kernel->segment_count - 1 - i;
 
-    g_array_append_val(work, from);
-    while (work->len > 0) {
-        uint32_t here = g_array_index(work, uint32_t, work->len - 1);
-        const Segment *segment = &kernel->segments[here];
-
-        g_array_set_size(work, work->len - 1);
-        if (seen[here])
-            continue;
-        seen[here] = true;
-        if (here == through)
-            continue;
-        if (code_instruction(kernel->code, segment->last)->opcode == OP_EXIT)
-            return false;
-        for (uint32_t k = 0, to; (to = flow_successor(kernel, segment, k)) != NO_INDEX; k++)
-            g_array_append_val(work, to);
+            for (uint32_t k = 0, to;
+                 (to = flow_successor(kernel, &kernel->segments[from], k)) != NO_INDEX; k++) {
+                if (marked[from] == marked[to] || marked[from] != forward)
+                    continue;
+                marked[from] = marked[to] = changed = true;
+            }
+        }
     }
-    return seen[through];
+}
+
+void flow_spread_forward(const Kernel *kernel, bool *marked)
+{
+    spread(kernel, marked, true);
+}
+
+void flow_spread_back(const Kernel *kernel, bool *marked)
+{
+    spread(kernel, marked, false);
 }

@@ -35,6 +35,7 @@ typedef enum {
     STEP_STORE,
     STEP_ATOMIC,
     STEP_COPY,
+    STEP_COPY_CONTROL, /* commits or waits for asynchronous copies */
     STEP_FENCE,
     STEP_ACTIVE_MASK,
     STEP_SLEEP,
@@ -58,6 +59,10 @@ struct Step {
     bool result_used : 1;
     /* What a load is for, as idioms.c tells it from the code around it. */
     bool tests_flag : 1, polls : 1, only_waits : 1, peeks : 1;
+    bool folds_unset : 1; /* the compiler has put a NaN in place of an unset variable */
+    /* See guesses.c. Each is 0, or 1 + the number of a load that the compiler may have hoisted. */
+    uint8_t guess;     /* this is that load */
+    uint8_t claims[2]; /* this uses its value: a selp as its first or second choice */
 };
 
 /* A basic block: instructions that a warp's lanes enter together and leave together. */
@@ -130,6 +135,7 @@ struct Kernel {
 
     bool polls;   /* some loop waits for a volatile flag */
     bool signals; /* it tests what an atomic or a volatile load gave */
+    bool locks;   /* some loop waits on an atomic */
 };
 
 /* The stages of building one, in order. */
@@ -138,6 +144,7 @@ void flow_build(Kernel *kernel);
 void registers_assign(Kernel *kernel);
 void steps_build(Kernel *kernel);
 void idioms_mark(Kernel *kernel);
+void guesses_mark(Kernel *kernel);
 
 /* Room in each warp's registers. */
 Slot registers_add(Kernel *kernel, bool wide);
@@ -152,8 +159,9 @@ bool flow_ends_segment(const Instruction *instruction);
 /* Its `index`-th successor, or NO_INDEX past the last. */
 uint32_t flow_successor(const Kernel *kernel, const Segment *segment, uint32_t index);
 
-/* Whether every way from the one segment to the kernel's end goes through the other. */
-bool flow_must_pass(const Kernel *kernel, uint32_t from, uint32_t through);
+/* Given a flag for each segment, these also set it for all that follow, or lead to, a set one. */
+void flow_spread_forward(const Kernel *kernel, bool *marked);
+void flow_spread_back(const Kernel *kernel, bool *marked);
 
 bool variable_is_kernel_parameter(const Kernel *kernel, uint32_t variable);
 bool variable_is_in_frame(const Kernel *kernel, uint32_t variable);

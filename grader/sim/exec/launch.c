@@ -66,6 +66,7 @@ static void run_clear(Run *run)
 {
     order_end(run);
     g_hash_table_unref(run->regions);
+    g_clear_pointer(&run->detours, g_hash_table_unref);
     g_free(run->last_regions);
     g_free(run->counts);
     g_free(run->laps);

@@ -21,6 +21,7 @@ typedef struct {
     Origin *origins;    /* for each word, where its undefined bits came from; may be NULL */
     Allocation *allocation;
     History *history;
+    uint32_t *in_flight; /* for each word, 1 + the cp.async that is filling it; may be NULL */
 } Region;
 
 /* Lanes of a warp that are at the same place. */
@@ -62,7 +63,6 @@ struct Warp {
     Groups ready;   /* the next to run is last */
     Groups parked;  /* at the barrier or warp instruction that ends their segment */
     Groups resting; /* waiting in a loop for someone else to change memory */
-    Groups exited;
 
     Region stacks;
     uint32_t stack_bytes; /* a lane's */
@@ -73,6 +73,9 @@ struct Warp {
     bool waits_on_grid;  /* the latest one only waits, on global memory */
     uint32_t clock_reads;
 
+    uint32_t *trail; /* by segment: the lanes that have run it */
+    Guess guesses[MAX_GUESSES];
+    WarpCopies copies;
     WarpTaint taint;
     WarpOrder order;
 };
@@ -123,6 +126,7 @@ struct Run {
     InstructionCount *counts; /* by segment */
     uint64_t *laps;           /* by segment: how often a loop has come back to it */
 
+    GHashTable *detours; /* for detours.c */
     Verdicts verdicts;
     RunOrder order;
 };

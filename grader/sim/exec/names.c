@@ -23,10 +23,12 @@ static char *last_outside_brackets(char *text, char mark)
 
 char *source_name(const char *symbol)
 {
-    char *text = g_str_has_prefix(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+    const char *piece = strstr(symbol, "_$_"); /* The compiler has split an array up. */
+    g_autofree char *whole = g_strndup(symbol, piece ? (size_t)(piece - symbol) : strlen(symbol));
+    char *text = g_str_has_prefix(whole, "_Z") ? __cxa_demangle(whole, NULL, NULL, NULL) : NULL;
 
     if (!text)
-        return g_utf8_make_valid(symbol, -1);
+        return g_utf8_make_valid(whole, -1);
 
     /* A function is "type name(parameters)"; a variable is "function(parameters)::name". */
     char *parameters = g_str_has_suffix(text, ")") ? last_outside_brackets(text, '(') : NULL;

@@ -45,6 +45,7 @@ static Kernel *kernel_new(Program *program, const PtxFunction *function)
     registers_assign(kernel);
     steps_build(kernel);
     idioms_mark(kernel);
+    guesses_mark(kernel);
     return kernel;
 }
 

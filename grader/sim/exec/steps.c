@@ -113,9 +113,9 @@ static bool load_as_constant(Kernel *kernel, Step *step)
 
 static StepKind copy_kind(const Instruction *copy)
 {
-    if (copy->flags & FLAG_MBARRIER) /* The copies are done already, so it only counts. */
-        return copy->flags & FLAG_NOINC ? STEP_ATOMIC : STEP_NOTHING;
-    return copy->mode == MODE_NONE ? STEP_COPY : STEP_NOTHING;
+    if (copy->flags & FLAG_NOINC) /* The copies are done already, so it counts as an arrival. */
+        return STEP_ATOMIC;
+    return copy->mode == MODE_NONE ? STEP_COPY : STEP_COPY_CONTROL;
 }
 
 static StepKind computing_kind(Builder *builder, Step *step)

@@ -77,7 +77,8 @@ VECTORISED void target_begin(Target *target, Warp *warp, const Step *step, unsig
     target->kind = step->kind == STEP_ATOMIC                ? ACCESS_ATOMIC
                    : step->kind == STEP_LOAD || source == 1 ? ACCESS_LOAD
                                                             : ACCESS_STORE;
-    target->size = target->alignment = access_size(warp, step, lanes);
+    target->alignment = access_size(warp, step, lanes);
+    target->size = instruction->used_bytes ? g_bit_storage(instruction->used_bytes) : target->alignment;
     target->pending =
         warp->tainted ? lanes & ~undefined_use(warp, step, step->from[source], lanes, USE_ADDRESS)
                       : lanes;
@@ -254,17 +255,21 @@ void target_announce(const Target *target)
     Run *run = warp->run;
     const Region *region = target->region;
 
-    if (run->order.watching && (region->space == SPACE_GLOBAL || region->space == SPACE_SHARED))
+    if (region->in_flight)
+        copies_check_access(target);
+    if (target->step->guess)
+        guesses_defer(target);
+    else
         race_check(target);
     if (region->allocation && run->launch->footprint)
         add_to_footprint(target);
     if (run->observer->on_access && target->space != SPACE_PARAM && region->space != SPACE_PARAM) {
         Access access = {region->space,
                          target->kind,
-                         target->size,
+                         target->step->instruction->used_bytes ? target->alignment : target->size,
                          target->lanes,
                          target->addresses,
-                         target->contiguous,
+                         target->contiguous && !target->step->instruction->used_bytes,
                          target->continued,
                          region->allocation,
                          warp->block->index,

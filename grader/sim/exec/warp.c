@@ -69,7 +69,12 @@ static void run_rare_step(Warp *warp, const Step *step, uint32_t lanes)
 {
     switch (step->kind) {
     case STEP_ATOMIC:
+        if (step->instruction->opcode == OP_CP)
+            copies_control(warp, step, lanes);
         access_atomic(warp, step, lanes);
+        break;
+    case STEP_COPY_CONTROL:
+        copies_control(warp, step, lanes);
         break;
     case STEP_COPY:
         access_copy(warp, step, lanes);
@@ -93,6 +98,8 @@ static void run_rare_step(Warp *warp, const Step *step, uint32_t lanes)
 
 static ALWAYS_INLINE void run_step(Warp *warp, const Step *step, uint32_t lanes)
 {
+    if (step->claims[0] | step->claims[1])
+        guesses_claim(warp, step, lanes);
     if (step->kind <= STEP_EVALUATE && warp->tainted)
         undefined_compute(warp, step, lanes);
     if (step->kind == STEP_COMPUTE) {
@@ -107,6 +114,8 @@ static ALWAYS_INLINE void run_step(Warp *warp, const Step *step, uint32_t lanes)
         access_store(warp, step, lanes);
     } else if (step->kind == STEP_EVALUATE) {
         compute_by_lane(warp, step, lanes);
+        if (step->folds_unset && warp->run->checking)
+            undefined_fold(warp, step, lanes);
     } else {
         run_rare_step(warp, step, lanes);
     }
@@ -137,7 +146,6 @@ static ALWAYS_INLINE bool run_segment(Warp *warp, const Segment *segment, uint32
 static void exit_lanes(Warp *warp, Group group)
 {
     warp->live &= ~group.lanes;
-    warp->exited.at[warp->exited.count++] = group;
     warp->block->live -= lane_count(group.lanes);
     warp->block->has_new_exits = true;
     if (warp->block->barriers_in_use)
@@ -253,6 +261,7 @@ static ALWAYS_INLINE bool advance(Warp *warp, Group group, uint64_t turn_ends)
     count->lanes += lane_count(group.lanes);
     run->instructions += segment->last - segment->first + 1;
     warp->depth = group.depth;
+    warp->trail[group.segment] |= group.lanes;
     if (!run_segment(warp, segment, group.lanes))
         return false;
 

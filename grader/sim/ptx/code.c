@@ -29,6 +29,17 @@ static bool read_variable(Reader *reader, Space space)
     return lexer_accept(&reader->lexer, ';');
 }
 
+static void read_pragma(Reader *reader, Token text)
+{
+    Lexer words = lexer_start(text.text, text.length);
+    Number mask;
+
+    if (lexer_accept_word(&words, "nounroll"))
+        reader->pending_flags |= FLAG_NOUNROLL;
+    else if (lexer_accept_word(&words, "used_bytes_mask") && lexer_number(&words, &mask))
+        reader->pending_used_bytes = (uint32_t)mask.bits;
+}
+
 /* A name that a malformed directive fails to declare makes its users OP_REFUSED. */
 static void read_directive(Reader *reader)
 {
@@ -41,8 +52,8 @@ static void read_directive(Reader *reader)
         done = scope_declare_registers(reader);
     else if (spelling_space(word))
         done = read_variable(reader, spelling_space(word));
-    else if (token_is(word, ".pragma") && token_is(reader->lexer.token, "nounroll"))
-        reader->pending_flags |= FLAG_NOUNROLL;
+    else if (token_is(word, ".pragma"))
+        read_pragma(reader, reader->lexer.token);
     if (!done)
         lexer_skip_past(&reader->lexer, ';');
 }
@@ -150,6 +161,7 @@ static void read_function(Reader *reader)
     g_array_index(code->functions, CodeFunction, reader->function) = function;
     reader->lexer = lexer_start(declared->body, declared->body_length);
     reader->location = (Location){0};
+    reader->own_file = reader->own_line = 0;
 
     scope_open(reader);
     for (guint i = 0; i < declared->parameters->len; i++)

@@ -112,6 +112,7 @@ typedef struct {
     uint32_t flags;
     uint8_t comparison; /* WHEN_ bits */
     uint8_t vector;     /* elements moved by a load or store: 1, 2 or 4 */
+    uint32_t used_bytes; /* of a load that the compiler widened: a bit for each real one; else 0 */
 
     /* A vector is spread out. An address is sources[0], and a store's values follow it. */
     uint8_t destination_count, source_count;
@@ -123,6 +124,7 @@ typedef struct {
 
     Site site;            /* the user's line, never a header's */
     uint32_t position;    /* equal in copies of one piece of source; 0 when it has none */
+    int outer_line;       /* in its own function: of the call, if it was inlined; 0 if unknown */
     const char *library;  /* "CUB" or "Thrust" when it is their code, else NULL */
     const char *spelling; /* "ld.global.f32" */
 } Instruction;

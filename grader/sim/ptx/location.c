@@ -16,6 +16,11 @@ static guint64 place_key(Place place)
     return (guint64)place.file << 48 ^ (guint64)place.line << 20 ^ place.column;
 }
 
+static int line_in_function(const Reader *reader, Place place)
+{
+    return place.file == reader->own_file && place.line >= reader->own_line ? (int)place.line : 0;
+}
+
 /* inlining = "," "function_name" label ["+" count] "," "inlined_at" place
  * The call that it names was the subject of an earlier .loc, which says where that was inlined. */
 static Location parse_caller(Reader *reader)
@@ -33,7 +38,8 @@ static Location parse_caller(Reader *reader)
         return *known;
 
     const PtxFile *file = g_hash_table_lookup(reader->module->files, GUINT_TO_POINTER(place.file));
-    Location caller = {.position = g_int64_hash(&key)};
+    Location caller = {.position = g_int64_hash(&key) | 1,
+                       .outer_line = line_in_function(reader, place)};
     if (file && file->is_users && place.line)
         caller.site = (Site){file->path, (int)place.line};
     return caller;
@@ -50,6 +56,14 @@ bool location_read(Reader *reader)
     const PtxFile *file = g_hash_table_lookup(reader->module->files, GUINT_TO_POINTER(place.file));
     guint64 key = place_key(place);
 
+    if (!reader->own_line) {
+        reader->own_file = place.file;
+        reader->own_line = place.line;
+    }
+    if (!location.position && place.file != reader->own_file) /* -G inlines without saying where */
+        location = reader->location;
+    else if (!location.position)
+        location.outer_line = line_in_function(reader, place);
     if (file && file->library)
         location.library = location.library ? location.library : file->library;
     if (file && file->is_users && place.line)

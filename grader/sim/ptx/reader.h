@@ -7,6 +7,7 @@
 typedef struct {
     Site site;
     uint32_t position;
+    int outer_line;
     const char *library;
 } Location;
 
@@ -21,7 +22,8 @@ typedef struct {
     bool calls_by_address;
     GHashTable *locations; /* the latest Location at each file, line and column */
     Location location;
-    uint32_t pending_flags; /* for the next instruction */
+    uint32_t own_file, own_line; /* where the function starts; 0 until its first .loc */
+    uint32_t pending_flags, pending_used_bytes; /* for the next instruction */
 } Reader;
 
 /* scope.c: names. */

@@ -179,9 +179,14 @@ void statement_append(Reader *reader, Instruction *instruction)
 {
     instruction->site = reader->location.site;
     instruction->position = reader->location.position;
+    instruction->outer_line = reader->location.outer_line;
     instruction->library = reader->location.library;
     instruction->flags |= reader->pending_flags;
-    reader->pending_flags = 0;
+    if (instruction->opcode == OP_LD)
+        instruction->used_bytes =
+            reader->pending_used_bytes &
+            (uint32_t)((UINT64_C(1) << type_size(instruction->type) * instruction->vector) - 1);
+    reader->pending_flags = reader->pending_used_bytes = 0;
     g_array_append_vals(reader->code->instructions, instruction, 1);
 }
 

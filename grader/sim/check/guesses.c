@@ -1,0 +1,150 @@
+/* The compiler may hoist a load of a variable out of the condition that guards it, so that in
+ * `tid == 0 ? total : 0` every thread reads `total`. That is no race in the source. Such a load is
+ * a guess: it counts as a read only for the lanes that go on to claim its value. */
+#include "sim/check/check.h"
+
+enum { MAX_DERIVED = 6, MAX_CLAIMS = 6 };
+
+typedef struct {
+    uint32_t derived[MAX_DERIVED], derived_count; /* registers computed from the load's */
+    uint8_t *claims[MAX_CLAIMS];
+    Step *claimants[MAX_CLAIMS];
+    uint32_t claim_count;
+} Slice;
+
+static bool is_derived(const Slice *slice, const Operand *operand)
+{
+    for (uint32_t i = 0; operand->kind == OPERAND_REGISTER && i < slice->derived_count; i++)
+        if (slice->derived[i] == operand->index)
+            return true;
+    return false;
+}
+
+static bool derive(Slice *slice, const Instruction *instruction)
+{
+    for (unsigned i = 0; i < instruction->destination_count; i++) {
+        if (slice->derived_count == MAX_DERIVED)
+            return false;
+        if (instruction->destinations[i].kind == OPERAND_REGISTER)
+            slice->derived[slice->derived_count++] = instruction->destinations[i].index;
+    }
+    return true;
+}
+
+static bool add_claim(Slice *slice, Step *step, unsigned choice)
+{
+    if (slice->claim_count == MAX_CLAIMS || step->claims[choice])
+        return false;
+    slice->claimants[slice->claim_count] = step;
+    slice->claims[slice->claim_count++] = &step->claims[choice];
+    return true;
+}
+
+/* False when the step shows that every lane which loads the value uses it, or is too much to
+ * follow. */
+static bool follow(Slice *slice, Step *step, bool beside_load, bool after_sync)
+{
+    const Instruction *instruction = step->instruction;
+    unsigned sources = is_derived(slice, &instruction->guard) << MAX_SOURCES;
+
+    for (unsigned i = 0; i < instruction->source_count; i++)
+        sources |= (unsigned)is_derived(slice, &instruction->sources[i]) << i;
+    if (!sources)
+        return true;
+    if (after_sync || step->kind == STEP_ENDS_SEGMENT)
+        return false;
+    if (instruction->opcode == OP_SELP)
+        return sources <= 2 && add_claim(slice, step, sources - 1);
+    if (beside_load)
+        return step->kind <= STEP_EVALUATE && derive(slice, instruction);
+    return add_claim(slice, step, 0);
+}
+
+/* No load is hoisted above one of these. */
+static bool synchronises(const Step *step)
+{
+    Opcode opcode = step->instruction->opcode;
+
+    return step->kind == STEP_FENCE || step->strength != STRENGTH_PLAIN || opcode == OP_BAR ||
+           opcode == OP_CALL || opcode_family(opcode) == FAMILY_WARP;
+}
+
+static bool find_claims(Kernel *kernel, uint32_t load, Slice *slice)
+{
+    bool after_sync = false;
+
+    derive(slice, kernel->steps[load].instruction);
+    for (uint32_t i = load + 1; i < kernel->step_count; i++) {
+        if (!follow(slice, &kernel->steps[i], kernel->segment_of[i] == kernel->segment_of[load],
+                    after_sync))
+            return false;
+        after_sync |= synchronises(&kernel->steps[i]);
+    }
+    return slice->claim_count > 0;
+}
+
+/* Only an address that is known to be good can be loaded ahead of its guard. */
+static bool could_be_hoisted(const Step *step)
+{
+    const Instruction *load = step->instruction;
+
+    return step->kind == STEP_LOAD && step->strength == STRENGTH_PLAIN &&
+           load->sources[0].kind == OPERAND_VARIABLE &&
+           (load->space == SPACE_SHARED || load->space == SPACE_GLOBAL);
+}
+
+void guesses_mark(Kernel *kernel)
+{
+    uint8_t count = 0;
+
+    for (uint32_t i = 0; i < kernel->step_count && count < MAX_GUESSES; i++) {
+        Slice slice = {0};
+
+        if (!could_be_hoisted(&kernel->steps[i]) || !find_claims(kernel, i, &slice))
+            continue;
+        kernel->steps[i].guess = ++count;
+        for (uint32_t k = 0; k < slice.claim_count; k++) {
+            *slice.claims[k] = count;
+            slice.claimants[k]->plain = false;
+        }
+    }
+}
+
+static uint32_t epoch_of(const Warp *warp)
+{
+    const BlockOrder *block = &warp->block->order;
+
+    return MAX(MAX(block->started, block->partial_barrier), warp->order.partly_synced);
+}
+
+void guesses_defer(const Target *target)
+{
+    Warp *warp = target->warp;
+
+    warp->guesses[target->step->guess - 1] =
+        (Guess){step_index(warp->run, target->step), target->lanes, epoch_of(warp)};
+}
+
+static void claim(Warp *warp, uint8_t number, uint32_t lanes)
+{
+    Guess *guess = number ? &warp->guesses[number - 1] : NULL;
+    Target target;
+
+    if (!guess || !(guess->lanes & lanes) || guess->epoch != epoch_of(warp))
+        return;
+    target_begin(&target, warp, &warp->run->kernel->steps[guess->instruction], 0,
+                 guess->lanes & lanes);
+    guess->lanes &= ~lanes;
+    if (target_next(&target))
+        race_check(&target);
+}
+
+void guesses_claim(Warp *warp, const Step *step, uint32_t lanes)
+{
+    uint32_t second = 0;
+
+    FOR_EACH_LANE (lane, step->instruction->opcode == OP_SELP ? lanes : 0)
+        second |= (uint32_t)(~lane_get(warp, step->from[2], lane) & 1) << lane;
+    claim(warp, step->claims[0], lanes & ~second);
+    claim(warp, step->claims[1], second);
+}

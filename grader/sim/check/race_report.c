@@ -1,0 +1,94 @@
+/* What a race's finding says. The line and the hint do not depend on which side happened to run
+ * first. */
+#include "sim/check/check.h"
+
+/* Whether the program has the first access before the second. With a barrier between them they
+ * can only meet the other way round, in a loop. */
+static bool is_meant_first(const Run *run, Side first, Side second)
+{
+    uint32_t a = first.event->blamed, b = second.event->blamed;
+    bool crosses_barrier = false;
+
+    for (uint32_t i = MIN(a, b); i < MAX(a, b); i++)
+        crosses_barrier |= run->kernel->steps[i].instruction->opcode == OP_BAR;
+    return a == b || (a < b) != (crosses_barrier && first.event->block == second.event->block);
+}
+
+static const char *hint_across_blocks(const Run *run, Side first, Side second, bool on_one_line)
+{
+    bool has_read = first.kind == ACCESS_LOAD || second.kind == ACCESS_LOAD;
+    bool has_atomic = first.kind == ACCESS_ATOMIC || second.kind == ACCESS_ATOMIC;
+
+    if (first.kind == ACCESS_ATOMIC && second.kind == ACCESS_ATOMIC)
+        return "an atomic with the scope of a block is not atomic for other blocks";
+    if (has_atomic && !has_read)
+        return "blocks run in any order, so another block may already be adding: set the starting "
+               "value before the launch, with cudaMemset or an earlier kernel";
+    if (run->kernel->locks || (run->kernel->signals && has_read && !on_one_line))
+        return "a lock, a flag or an atomic passes data to another block only if both use the same "
+               "one, and the writer calls __threadfence() between writing and signalling";
+    if (!has_atomic && (!has_read || on_one_line))
+        return NULL;
+    return "blocks run in any order and __syncthreads() waits only for one block: use a second "
+           "launch, or write to another array than the one being read";
+}
+
+static const char *hint_within_block(Side first, Side second, bool on_one_line)
+{
+    if (first.kind == ACCESS_STORE && second.kind == ACCESS_STORE)
+        return NULL;
+    if (on_one_line)
+        return "if threads share this element on purpose, use atomicAdd; if each step needs the "
+               "one before, put __syncthreads() between them, or __syncwarp() within a warp";
+    if (first.kind == ACCESS_LOAD)
+        return "what stops a fast thread from overwriting a value that a slow one still needs? "
+               "Memory that is used again needs a __syncthreads() after the reads too";
+    return "what makes a thread wait until the others have stored their values? __syncthreads() "
+           "belongs between the writes and what uses them";
+}
+
+static char *hint_for(const Run *run, Side first, Side second, bool on_one_line)
+{
+    bool one_block = first.event->block == second.event->block;
+    const char *hint = one_block ? hint_within_block(first, second, on_one_line)
+                                 : hint_across_blocks(run, first, second, on_one_line);
+
+    if (!hint)
+        return g_strdup("does each thread have an element of its own? If they are meant to share "
+                        "one, += is a read and then a write: use atomicAdd, or a reduction");
+    return g_strconcat(hint,
+                       one_block && first.event->warp == second.event->warp
+                           ? ". Even the lanes of a warp do not run in step"
+                           : "",
+                       NULL);
+}
+
+static char *describe(const Run *run, Side side, Site beside)
+{
+    g_autofree char *who =
+        words_thread(run, side.event->block, side.event->warp * WARP_SIZE + side.lane);
+    g_autofree char *line = words_line(check_site_of(run, side.event->blamed), beside);
+
+    return g_strdup_printf("%s %s it at %s", who, words_verb(side.kind), line);
+}
+
+void race_report(const Target *target, Side first, Side second)
+{
+    Run *run = target->warp->run;
+    Site a = check_site_of(run, first.event->blamed), b = check_site_of(run, second.event->blamed);
+    /* At a read before a write before an atomic, or else at the later line. */
+    Site site = (first.kind != second.kind ? first.kind < second.kind : a.line > b.line) ? a : b;
+    Findings *findings = verdicts_open(run, FINDING_RACE, site, 1);
+
+    if (!findings)
+        return;
+
+    bool in_order = is_meant_first(run, first, second);
+    Side earlier = in_order ? first : second, later = in_order ? second : first;
+    g_autofree char *what = words_in_region(target, second.lane);
+    g_autofree char *one = describe(run, earlier, site), *other = describe(run, later, site);
+    g_autofree char *hint = hint_for(run, earlier, later, site_equal(a, b));
+    findings_add(findings, FINDING_RACE, site, hint, "race on %s\n%s\n%s, with %s", what, one, other,
+                 first.event->block == second.event->block ? "no barrier in between"
+                                                           : "nothing to order the two blocks");
+}
