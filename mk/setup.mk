@@ -4,7 +4,7 @@ GOALS := $(filter-out help clean update,$(MAKECMDGOALS))
 CUBLAS_LABS := $(patsubst labs/%/harness/baseline.cu,%,$(wildcard labs/*/harness/baseline.cu))
 
 WORK := $(if $(GOALS),grade) $(FOR) \
-        $(if $(filter test $(BUILD)/tests/%,$(GOALS)),test) \
+        $(if $(filter test mutants $(BUILD)/tests/%,$(GOALS)),test) \
         $(if $(filter lint% format,$(GOALS)),lint) \
         $(if $(filter handouts $(if $(filter no,$(HANDOUTS)),,release),$(GOALS)),handouts) \
         $(if $(filter man install dist,$(GOALS)),manual) \

@@ -1,0 +1,34 @@
+#!/bin/bash
+# The tuned kernels, and every step of the SGEMM ladder, are right and clean on the simulated GPU.
+. tests/support/lib.sh
+
+# graded LAB FILE FILTER: the filter is true of the file's grade.
+graded() {
+    "$CUDALAB" grade "$1" --source "$2" --backend sim --format json >"$TMP/grade.json" &&
+        holds "$TMP/grade.json" ".labs[0] | .findings == [] and ($3)"
+}
+
+for lab in lab02 lab05; do
+    check "$lab's tuned.cu scores 100" graded $lab solutions/$lab/tuned.cu '.score == 100'
+done
+
+# Step 7 is the reference, which is graded with the other labs' solutions.
+for step in 1 2 3 4 5 6; do
+    sed "s/^#define STEP 7$/#define STEP $step/" solutions/lab11/sgemm.cu >"$TMP/step.cu"
+    check "step $step can be picked" contains "$TMP/step.cu" "#define STEP $step"
+    check "step $step loses nothing but speed" graded lab11 "$TMP/step.cu" \
+        '.parts | del(.speed) | all(.score == .max_score)'
+done
+
+check "the ladder compiles for the oldest card that CUDA 13 supports" \
+    "$NVCC" -arch=sm_75 -Werror all-warnings -Icommon -Ilabs/lab11 -c solutions/lab11/sgemm.cu \
+    -o "$TMP/sgemm.o"
+
+if has_gpu; then
+    check "the benchmark finds every kernel right" make bench-kernels BUILD="$BUILD"
+    check "it plots the ladder" contains "$BUILD/bench/kernels/ladder.svg" "7 more cells a thread"
+else
+    make bench-kernels >"$TMP/bench.txt" 2>&1
+    check "with no card the benchmark says that it is skipped" contains "$TMP/bench.txt" Skipped
+    skip "the benchmark finds every kernel right" "no card"
+fi
