@@ -185,6 +185,7 @@ START_TEST(test_waiting_for_a_stopped_grader_is_not_idling)
     spec.fds = &down[0];
     spec.fd_count = 1;
     pid_t grader = fork();
+    ck_assert_int_ge(grader, 0);
     if (grader == 0) {
         Job *job = start(spec, "read -u 3");
         raise(SIGSTOP);
@@ -294,6 +295,7 @@ START_TEST(test_nothing_outlives_a_killed_grader)
     spec.fds = &held[1];
     spec.fd_count = 1;
     pid_t grader = fork();
+    ck_assert_int_ge(grader, 0);
     if (grader == 0) {
         setpgid(0, 0);
         _exit(job_finish(start(spec, "sleep 60 & echo >&3; sleep 60")).code);
