@@ -10,6 +10,9 @@
 
 #include <stdio.h>
 
+/* A shorter file, such as a placeholder, might be found anywhere. */
+enum { SHORTEST_SECRET = 40 };
+
 GPtrArray *release_labs(const Course *course, const char *folder, char **named, GError **error)
 {
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
@@ -70,11 +73,17 @@ static bool add_lab(Bundle *bundle, const Course *course, const Lab *lab,
 static bool add_front_matter(Bundle *bundle, const Course *course, const GPtrArray *labs,
                              GError **error)
 {
-    static const char *const reading[] = {".devcontainer",     "docs/install.md",
-                                          "?docs/students.md", "?docs/scoring.md",
-                                          "?docs/findings.md", "?docs/simulator.md",
-                                          "?docs/model.md",    "docs/report.md",
-                                          "docs/record.md",    NULL};
+    static const char *const reading[] = {".devcontainer",
+                                          "docs/install.md",
+                                          "?docs/students.md",
+                                          "?docs/scoring.md",
+                                          "?docs/findings.md",
+                                          "?docs/simulator.md",
+                                          "?docs/model.md",
+                                          "docs/isolation.md",
+                                          "docs/report.md",
+                                          "docs/record.md",
+                                          NULL};
     g_autoptr(GString) table = g_string_new(NULL);
     const char *first = NULL;
 
@@ -87,6 +96,10 @@ static bool add_front_matter(Bundle *bundle, const Course *course, const GPtrArr
     }
     if (!add_template(bundle, "student", error))
         return false;
+    bundle_fill(bundle, "README.md", "START",
+                bundle_find(bundle, "handouts/index.html")
+                    ? "Start with `handouts/index.html`."
+                    : "Your course's staff will say where its handouts are.");
     bundle_fill(bundle, "README.md", "FIRST", first);
     bundle_fill(bundle, "README.md", "LABS", table->str);
     bundle_fill(bundle, "README.md", "TERM", course->term);
@@ -94,22 +107,70 @@ static bool add_front_matter(Bundle *bundle, const Course *course, const GPtrArr
     return bundle_add_from(bundle, "", place_of_course(), reading, error);
 }
 
-/* The lists of what to take are the guard. This catches a solution saved over a file on them. */
-static bool check_no_solution(const Bundle *bundle, const Course *course, const Lab *lab,
-                              GError **error)
+/* The path of a file that holds this text; NULL when none does. */
+static const char *file_holding(const Bundle *bundle, const char *text)
 {
-    g_autofree char *path = lab_solution_path(course, lab), *solution = NULL;
-
-    if (!lab->graded || !g_file_get_contents(path, &solution, NULL, NULL) || !*g_strstrip(solution))
-        return true;
-    for (guint i = 0; i < bundle->files->len; i++) {
+    for (guint i = 0; *text && i < bundle->files->len; i++) {
         const BundleFile *file = bundle->files->pdata[i];
         gsize size = 0;
         const void *data = g_bytes_get_data(file->contents, &size);
 
-        if (size > 0 && memmem(data, size, solution, strlen(solution)))
-            return fail(error, "%s would give away %s's solution, so nothing was released",
-                        file->path, lab->id);
+        if (size > 0 && memmem(data, size, text, strlen(text)))
+            return file->path;
+    }
+    return NULL;
+}
+
+/* The lists of what to take are the guard. This catches a solution saved over a file on them. */
+static bool check_no_solution(const Bundle *bundle, const Course *course, const char *id,
+                              GError **error)
+{
+    g_autofree char *folder = g_build_filename(course->root, "solutions", id, NULL);
+    g_autoptr(GPtrArray) secrets = folder_list(folder, "*");
+
+    for (guint i = 0; i < secrets->len; i++) {
+        g_autofree char *text = NULL;
+        const char *leak = g_file_get_contents(secrets->pdata[i], &text, NULL, NULL) &&
+                                   strlen(g_strstrip(text)) >= SHORTEST_SECRET
+                               ? file_holding(bundle, text)
+                               : NULL;
+
+        if (leak)
+            return fail(error, "%s would give away %s, so nothing was released", leak,
+                        course_relative(course, secrets->pdata[i]));
+    }
+    return true;
+}
+
+/* The words are those that handouts/pandoc/instructor.lua puts on each page. */
+static bool add_handouts(Bundle *bundle, const char *folder, GError **error)
+{
+    g_autoptr(Bundle) pages = bundle_new();
+
+    if (!bundle_add(pages, "", folder, error))
+        return false;
+    if (file_holding(pages, "edition, with answers and solutions"))
+        return fail(error, "%s holds the instructor's edition, so nothing was released", folder);
+    return bundle_add(bundle, "handouts", folder, error);
+}
+
+/* Students who have a toolkit of a CUDA release that was served before must go on being served. */
+static bool check_toolkits(const char *folder, const GPtrArray *labs,
+                           const Toolkit *const *toolkits, GError **error)
+{
+    int other = toolkits[0]->major == 12 ? 13 : 12;
+
+    for (guint i = 0; !toolkits[1] && i < labs->len; i++) {
+        Lab released = *(const Lab *)labs->pdata[i];
+        g_autofree char *lab_folder = g_build_filename(folder, "labs", released.id, NULL);
+
+        released.folder = lab_folder;
+        g_autofree char *object = lab_compiled_reference_path(&released, other);
+        if (g_file_test(object, G_FILE_TEST_EXISTS))
+            return fail(error,
+                        "the last release served CUDA %d, and this one would not: name such a "
+                        "toolkit with ALSO_NVCC=PATH, or delete its reference-cuda%d.o files",
+                        other, other);
     }
     return true;
 }
@@ -124,15 +185,16 @@ static bool gather(Bundle *bundle, const Course *course, const GPtrArray *labs,
         return false;
     if (other.major == toolkits[0]->major)
         return fail(error, "%s is CUDA %d, as the usual toolkit is", other.nvcc, other.major);
-    if (!add_front_matter(bundle, course, labs, error) || !add_tooling(bundle, "", true, error) ||
-        !add_course_settings(bundle, "", course, error) ||
-        (options->handouts && !bundle_add(bundle, "handouts", options->handouts, error)))
+    if (!check_toolkits(options->folder, labs, toolkits, error) ||
+        (options->handouts && !add_handouts(bundle, options->handouts, error)) ||
+        !add_front_matter(bundle, course, labs, error) || !add_tooling(bundle, "", true, error) ||
+        !add_course_settings(bundle, "", course, error))
         return false;
     for (guint i = 0; i < labs->len; i++)
         if (!add_lab(bundle, course, labs->pdata[i], toolkits, error))
             return false;
-    for (guint i = 0; i < labs->len; i++)
-        if (!check_no_solution(bundle, course, labs->pdata[i], error))
+    for (guint i = 0; i < course->lab_ids->len; i++)
+        if (!check_no_solution(bundle, course, course->lab_ids->pdata[i], error))
             return false;
     return true;
 }
@@ -157,6 +219,7 @@ bool release_make(const Course *course, const GPtrArray *ids, const ReleaseOptio
             return false;
         g_ptr_array_add(labs, lab);
         g_ptr_array_add(answers, g_build_filename("labs", lab->id, lab->source, NULL));
+        g_ptr_array_add(answers, g_strdup_printf("handouts/%s.ipynb", lab->id));
         g_string_append_printf(subject, " %s", lab->id);
     }
     return repository_check(options->folder, error) &&

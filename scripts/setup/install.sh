@@ -23,11 +23,12 @@ can_use_apt() {
 
 install_debian() {
     local size apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -y -o DPkg::Lock::Timeout=300)
-    quietly "${apt[@]}" update || true # One broken source need not stop the others.
+    # One broken source, or another apt at work, need not stop the install.
+    quietly "${apt[@]}" update >/dev/null || say "apt-get update failed; using the lists that there are"
     size=$(apt-get install -qq --print-uris --no-install-recommends $1 2>/dev/null |
         awk '{ bytes += $3 } END { printf "%d", bytes / 1e6 + 1 }')
     say "installing$1 with apt-get (a download of $size MB)"
-    quietly "${apt[@]}" install --no-install-recommends $1
+    quietly "${apt[@]}" install --no-install-recommends $1 || { say "apt-get could not install them" && false; }
 }
 
 # conda's packages cannot live under a path with spaces or the like, so such a checkout links to one.

@@ -15,7 +15,8 @@ has_header() {
         uses_private=1
     else
         witness=
-        "${CC:-cc}" -E -include "$1" -x c /dev/null &>/dev/null || return 1
+        # shellcheck disable=SC2086 # CC may be several words, as in "ccache cc".
+        ${CC:-cc} -E -include "$1" -x c /dev/null &>/dev/null || return 1
     fi
     settings+="HAS_$1 := yes"$'\n'
 }

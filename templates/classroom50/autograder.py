@@ -7,6 +7,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 RELEASE = "https://github.com/YOUR-ORGANISATION/YOUR-RELEASE.git"  # what `make release` made
@@ -17,10 +18,14 @@ with tempfile.TemporaryDirectory() as course:
     subprocess.run(["git", "clone", "--quiet", "--depth=1", RELEASE, course], check=True)
     subprocess.run(["make", "cudalab"], cwd=course, check=True)
     command = ["build/cudalab", "grade", LAB, "--source", ANSWER, "--format", "classroom50"]
-    result = subprocess.run(command, cwd=course, check=True, stdout=subprocess.PIPE).stdout
+    result = json.loads(subprocess.check_output(command, cwd=course))
 
-Path("result.json").write_bytes(result)
+# Lateness goes by this time, so it is the commit's, which a regrade does not move.
+committed = int(subprocess.check_output(["git", "show", "--no-patch", "--format=%ct"]))
+result["datetime"] = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(committed))
+Path("result.json").write_text(json.dumps(result, indent=2))
+
 # A fault of the grader's is reported as the service's error, and not as the student's score.
-for test in json.loads(result)["tests"]:
+for test in result["tests"]:
     if test["status"] == "incomplete":
         sys.exit(json.dumps(test["note"]))

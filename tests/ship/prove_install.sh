@@ -29,7 +29,8 @@ inside() {
 fresh_root() {
     local root=$ROOTS/$1
     [ -d "$ROOTS/base" ] || {
-        debootstrap --variant=minbase --include=git,make,gcc,libc6-dev,ca-certificates \
+        unshare --mount --pid --fork --mount-proc debootstrap --variant=minbase \
+            --include=git,make,gcc,libc6-dev,ca-certificates \
             "${SUITE:-bookworm}" "$ROOTS/base.part" >/dev/null && mv "$ROOTS/base.part" "$ROOTS/base"
     }
     rm -rf "$root" && cp -a "$ROOTS/base" "$root"

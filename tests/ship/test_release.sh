@@ -47,7 +47,7 @@ check "no solution's text is in it, in its history, or in what other labs would 
 
 refuses_a_leak() {
     cp solutions/lab02/vector_add.cu "$STAFF/labs/lab02/harness/starter.cu" &&
-        fails_saying "would give away lab02's solution" release LAB=lab02 &&
+        fails_saying "would give away solutions/lab02/vector_add.cu" release LAB=lab02 &&
         cmp "$RELEASE/labs/lab02/vector_add.cu" labs/lab02/harness/starter.cu
 }
 check "a solution saved over a starter stops the release" refuses_a_leak

@@ -3,8 +3,8 @@
 # also works in a copy made from a template or a zip, and it can never leave a merge half done.
 #
 # A release lists its files with their checksums: .release/course has the staff's, and
-# .release/answers the starters. A file that still has the checksum it came with is replaced.
-# Otherwise an answer is left alone, and a file of the staff's is first copied aside.
+# .release/answers the starters and notebooks. A file that still has the checksum it came with is
+# replaced. Otherwise an answer is left alone, and a file of the staff's is first copied aside.
 set -euo pipefail
 
 die() { echo "update: $*" >&2 && exit 1; }
@@ -71,6 +71,13 @@ update_course_files() {
     done < <(tr -d '\r' <"$release/.release/course")
 }
 
+explain_new_original() {
+    case $1 in
+    *.cu) echo "The starter of $1 has changed. Yours is as you left it; compare ${1%/*}/harness/starter.cu." ;;
+    *) echo "The course's $1 has changed. Yours is as you left it; to get the new one, rename yours and update again." ;;
+    esac
+}
+
 update_answers() {
     local sum path
     while read -r sum path; do
@@ -81,7 +88,7 @@ update_answers() {
         elif is_untouched "$path"; then
             take "$path"
         else
-            echo "The starter of $path has changed. Yours is as you left it; compare ${path%/*}/harness/starter.cu."
+            explain_new_original "$path"
         fi
     done < <(tr -d '\r' <"$release/.release/answers")
 }
