@@ -30,7 +30,8 @@ void *call_pinned(Call *call, const char *name);
  * Until then a failure is the machine's; from then on it is the student's. */
 void call_hand_over(Call *call);
 
-/* Copies the buffer into host memory that the student's code allocated. Free that after call_end. */
+/* Copies the buffer into host memory that the student's code allocated. Free that after call_end.
+ */
 void call_adopt(Call *call, const char *name, void *memory);
 
 /* Bracket the student's function: this is what is traced and timed. Ending waits for every device,

@@ -10,11 +10,11 @@
 #include <stdlib.h>
 
 /* An operator's pattern goes at %s. Comments, strings and directives are passed over. */
-#define PATTERN                                                            \
-    "(?:(?s:/\\*.*?\\*/)|\"[^\"\\n]*\"|(?m:^#.*))(*SKIP)(*FAIL)|(?:%s)"    \
-    "(?(DEFINE)(?<group>\\((?:[^()]|(?&group))*\\))"                       \
-    "(?<name>\\b\\w(?:\\w|\\.|->|\\[[^][]*\\])*+)"                         \
-    "(?<argument>(?:[^(),;>]|->|(?&group))++)"                             \
+#define PATTERN                                                         \
+    "(?:(?s:/\\*.*?\\*/)|\"[^\"\\n]*\"|(?m:^#.*))(*SKIP)(*FAIL)|(?:%s)" \
+    "(?(DEFINE)(?<group>\\((?:[^()]|(?&group))*\\))"                    \
+    "(?<name>\\b\\w(?:\\w|\\.|->|\\[[^][]*\\])*+)"                      \
+    "(?<argument>(?:[^(),;>]|->|(?&group))++)"                          \
     "(?<test>(?&name)(?: [+%%] (?&name))? (?:[<>]=?|==) (?&name)))"
 
 /* A line that starts a definition, and the name that it defines. */
@@ -177,7 +177,8 @@ int main(int argc, char **argv)
         g_ascii_string_to_unsigned(argv[4], 10, 1, G_MAXUINT, &each, &error);
     require(error);
 
-    g_autoptr(GRegex) definition = g_regex_new(DEFINITION, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) definition =
+        g_regex_new(DEFINITION, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     apply_all(&(Mutator){source, argv[3], each, definition, names}, argv[1]);
     return 0;

@@ -51,7 +51,8 @@ void barrier_report_left_out(Warp *warp, const Step *step, uint32_t lane, uint32
 void barrier_report_absent_lanes(Warp *warp, Group group, const Lanes *masks);
 void barrier_report_deadlock(Block *block);
 
-/* detours.c: those of the lanes that have gone around an instruction of the kernel, and to where. */
+/* detours.c: those of the lanes that have gone around an instruction of the kernel, and to where.
+ */
 typedef struct {
     uint32_t lanes;
     int line;

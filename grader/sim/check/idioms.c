@@ -161,7 +161,8 @@ static void study_strong_result(Kernel *kernel, uint32_t index, uint8_t use)
         study_loop(kernel, step, loop);
     kernel->polls |= step->polls && step->kind == STEP_LOAD;
     kernel->locks |= step->polls && step->tests_flag && is_conditional_atomic(step);
-    kernel->signals |= step->tests_flag || (use & COMPARED && (step->polls || step->kind == STEP_ATOMIC));
+    kernel->signals |=
+        step->tests_flag || (use & COMPARED && (step->polls || step->kind == STEP_ATOMIC));
 }
 
 void idioms_mark(Kernel *kernel)

@@ -129,10 +129,10 @@ static bool check_cell(Check *check, uint32_t lane, size_t cell, const Plane *pl
             continue;
         if (planes[i] >= PLANE_ATOMIC && has_seen_atomics(check, lane, cell))
             continue;
-        race_report(check->target,
-                    (Side){timeline_event(check->timeline, stamp), stamp % WARP_SIZE,
-                           kind_of(planes[i])},
-                    (Side){&check->event, lane, check->target->kind});
+        race_report(
+            check->target,
+            (Side){timeline_event(check->timeline, stamp), stamp % WARP_SIZE, kind_of(planes[i])},
+            (Side){&check->event, lane, check->target->kind});
         check->reported = true;
         break;
     }

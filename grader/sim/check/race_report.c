@@ -88,7 +88,8 @@ void race_report(const Target *target, Side first, Side second)
     g_autofree char *what = words_in_region(target, second.lane);
     g_autofree char *one = describe(run, earlier, site), *other = describe(run, later, site);
     g_autofree char *hint = hint_for(run, earlier, later, site_equal(a, b));
-    findings_add(findings, FINDING_RACE, site, hint, "race on %s\n%s\n%s, with %s", what, one, other,
+    findings_add(findings, FINDING_RACE, site, hint, "race on %s\n%s\n%s, with %s", what, one,
+                 other,
                  first.event->block == second.event->block ? "no barrier in between"
                                                            : "nothing to order the two blocks");
 }

@@ -71,7 +71,7 @@ typedef struct {
 typedef struct {
     Timeline timeline; /* of shared memory */
     uint32_t started;
-    uint32_t barrier;  /* when all its threads last met */
+    uint32_t barrier; /* when all its threads last met */
     uint32_t partial_barrier;
     uint32_t fence, device_fence; /* its latest, of any scope and of the device's */
     Knowledge knowledge;
@@ -100,7 +100,7 @@ typedef struct {
 /* copies.c */
 
 typedef struct {
-    GArray *pending; /* may be NULL */
+    GArray *pending;               /* may be NULL */
     uint32_t committed[WARP_SIZE]; /* groups, by lane */
 } WarpCopies;
 
@@ -117,7 +117,7 @@ typedef struct {
 /* verdicts.c */
 
 typedef struct {
-    Findings *held; /* those that another mistake may turn out to explain */
-    uint32_t kinds; /* a bit for each kind found */
+    Findings *held;   /* those that another mistake may turn out to explain */
+    uint32_t kinds;   /* a bit for each kind found */
     bool out_of_step; /* threads have met at different barriers */
 } Verdicts;

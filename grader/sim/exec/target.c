@@ -78,7 +78,8 @@ VECTORISED void target_begin(Target *target, Warp *warp, const Step *step, unsig
                    : step->kind == STEP_LOAD || source == 1 ? ACCESS_LOAD
                                                             : ACCESS_STORE;
     target->alignment = access_size(warp, step, lanes);
-    target->size = instruction->used_bytes ? g_bit_storage(instruction->used_bytes) : target->alignment;
+    target->size =
+        instruction->used_bytes ? g_bit_storage(instruction->used_bytes) : target->alignment;
     target->pending =
         warp->tainted ? lanes & ~undefined_use(warp, step, step->from[source], lanes, USE_ADDRESS)
                       : lanes;

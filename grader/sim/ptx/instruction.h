@@ -110,8 +110,8 @@ typedef struct {
     Mode mode;
     Rounding rounding;
     uint32_t flags;
-    uint8_t comparison; /* WHEN_ bits */
-    uint8_t vector;     /* elements moved by a load or store: 1, 2 or 4 */
+    uint8_t comparison;  /* WHEN_ bits */
+    uint8_t vector;      /* elements moved by a load or store: 1, 2 or 4 */
     uint32_t used_bytes; /* of a load that the compiler widened: a bit for each real one; else 0 */
 
     /* A vector is spread out. An address is sources[0], and a store's values follow it. */

@@ -76,15 +76,15 @@ static void add_promise(const char *text, int line)
     g_assert(latest->promise_count < MAX_PROMISES);
 
     Promise *promise = &latest->promises[latest->promise_count++];
-    *promise = (Promise){.line = line,
-                         .words = g_strsplit(halves[1] ? halves[1] : "", " ... ", 0)};
+    *promise = (Promise){.line = line, .words = g_strsplit(halves[1] ? halves[1] : "", " ... ", 0)};
     g_strlcpy(promise->kind, halves[0], sizeof promise->kind);
 }
 
 static Program *load(const char *file, bool debug)
 {
-    g_autofree char *path = g_strdup_printf("%s/" FOLDER "/%.*s%s.ptx", g_getenv("BUILD") ?: "build",
-                                            (int)strcspn(file, "."), file, debug ? ".debug" : "");
+    g_autofree char *path =
+        g_strdup_printf("%s/" FOLDER "/%.*s%s.ptx", g_getenv("BUILD") ?: "build",
+                        (int)strcspn(file, "."), file, debug ? ".debug" : "");
     g_autofree char *ptx = NULL;
     size_t length = 0;
 

@@ -58,7 +58,8 @@ void cases_write_ptx(const Cases *cases, unsigned module, FILE *out)
     fputs(".version 8.0\n.target sm_80\n.address_size 64\n", out);
     program_write_helpers(out);
     for (unsigned i = module; i < cases->count; i += MODULES) {
-        fprintf(out, ".visible .entry case_%u(.param .u64 in, .param .u64 out)\n{\n%s", i, PROLOGUE);
+        fprintf(out, ".visible .entry case_%u(.param .u64 in, .param .u64 out)\n{\n%s", i,
+                PROLOGUE);
         if (i < cases->form_count)
             write_alone(out, &cases->forms[i]);
         else
@@ -102,7 +103,8 @@ void case_inputs(const Cases *cases, unsigned index, uint64_t *inputs)
                 *value = random_value(&state, program_input_class(k), random_next(&state) % 256);
                 continue;
             }
-            *value = random_value(&state, form->classes[k + 1], special_for(form, k + 1, t, &state));
+            *value =
+                random_value(&state, form->classes[k + 1], special_for(form, k + 1, t, &state));
             *value += (int)k + 1 == form->never_zero && *value == 0;
         }
     }

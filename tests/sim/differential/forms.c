@@ -24,11 +24,16 @@ static Class spelt_class(const char *text, unsigned which)
         const char *names;
         Class class;
     } TYPES[] = {
-        {" pred ", CLASS_PRED},      {" s8 u8 b16 s16 u16 ", CLASS_16},
-        {" b32 s32 u32 tf32 ", CLASS_32}, {" b64 s64 u64 ", CLASS_64},
-        {" f16 ", CLASS_F16},        {" f32 ", CLASS_F32},
-        {" f64 ", CLASS_F64},        {" f16x2 ", CLASS_F16X2},
-        {" bf16 ", CLASS_BF16},      {" bf16x2 ", CLASS_BF16X2},
+        {" pred ", CLASS_PRED},
+        {" s8 u8 b16 s16 u16 ", CLASS_16},
+        {" b32 s32 u32 tf32 ", CLASS_32},
+        {" b64 s64 u64 ", CLASS_64},
+        {" f16 ", CLASS_F16},
+        {" f32 ", CLASS_F32},
+        {" f64 ", CLASS_F64},
+        {" f16x2 ", CLASS_F16X2},
+        {" bf16 ", CLASS_BF16},
+        {" bf16x2 ", CLASS_BF16X2},
     };
 
     for (text += strcspn(text, ". "); *text == '.'; text += strcspn(text, ". ")) {

@@ -104,14 +104,16 @@ static void write_loop(Writer *writer, unsigned depth)
 {
     unsigned label = writer->labels++;
 
-    fprintf(writer->out, "and.b32 %%left%u, %%r%u, 3;\nLOOP%u:\n", depth, below(writer, POOL), label);
+    fprintf(writer->out, "and.b32 %%left%u, %%r%u, 3;\nLOOP%u:\n", depth, below(writer, POOL),
+            label);
     write_statements(writer, depth + 1, 2);
     if (below(writer, 2))
         fprintf(writer->out, "@%%p%u bra END%u;\n", below(writer, POOL), label);
     write_statements(writer, depth + 1, 1);
-    fprintf(writer->out,
-            "sub.s32 %%left%u, %%left%u, 1; setp.ge.s32 %%tp, %%left%u, 0; @%%tp bra LOOP%u;\nEND%u:\n",
-            depth, depth, depth, label, label);
+    fprintf(
+        writer->out,
+        "sub.s32 %%left%u, %%left%u, 1; setp.ge.s32 %%tp, %%left%u, 0; @%%tp bra LOOP%u;\nEND%u:\n",
+        depth, depth, depth, label, label);
 }
 
 static void write_switch(Writer *writer, unsigned depth)
@@ -139,7 +141,8 @@ static const char *const IDIOMS[] = {
     "and.b32 %t, %r1, 7; ld.param.u64 %td, [out]; mad.wide.u32 %td, %t, 8, %td;\n"
     "red.add.u32 [%td+8192], %r0;\n",
     "{ .param .b32 a; .param .b32 b; .param .b32 c; and.b32 %t, %r1, 3;\n"
-    "st.param.b32 [a], %r0; st.param.b32 [b], %t; call (c), fold, (a, b); ld.param.b32 %r0, [c]; }\n",
+    "st.param.b32 [a], %r0; st.param.b32 [b], %t; call (c), fold, (a, b); ld.param.b32 %r0, [c]; "
+    "}\n",
     "@%p1 add.u32 %r0, %r0, %r1; @!%p2 ld.global.u32 %r1, [%in+65536];\n",
 };
 
@@ -168,7 +171,8 @@ void program_write_body(FILE *out, const Cases *cases, uint64_t seed)
 {
     Writer writer = {out, cases, seed, 0};
 
-    fputs(".reg .pred %p<4>; .reg .b16 %h<4>, %x<4>; .reg .b32 %r<4>, %f<4>, %n<5>, %left<3>, %mask;\n"
+    fputs(".reg .pred %p<4>; .reg .b16 %h<4>, %x<4>; .reg .b32 %r<4>, %f<4>, %n<5>, %left<3>, "
+          "%mask;\n"
           ".reg .b64 %d<4>, %g<4>, %sum; .local .align 16 .b8 scratch[32];\n"
           "st.local.v4.u32 [scratch], {1, 2, 3, 4}; st.local.v4.u32 [scratch+16], {5, 6, 7, -8};\n"
           "mov.u64 %sum, 0;\n",
@@ -180,8 +184,8 @@ void program_write_body(FILE *out, const Cases *cases, uint64_t seed)
             fprintf(out, "ld.global.u32 %%t, [%%in+%u]; setp.ne.u32 %%p%u, %%t, 0;\n",
                     k * MAX_THREADS * WORD, k % POOL);
         else
-            fprintf(out, "ld.global.b%u %%%c%u, [%%in+%u];\n", class_bits(class), POOL_LETTERS[class],
-                    k % POOL, k * MAX_THREADS * WORD);
+            fprintf(out, "ld.global.b%u %%%c%u, [%%in+%u];\n", class_bits(class),
+                    POOL_LETTERS[class], k % POOL, k * MAX_THREADS * WORD);
     }
     write_statements(&writer, 0, STATEMENTS);
     fputs("st.global.u64 [%out], %sum; @%p3 ret;\nbar.sync 0;\n", out);

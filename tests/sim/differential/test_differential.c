@@ -9,14 +9,18 @@
 
 static PtxType result_type(const Form *form)
 {
-    return form->classes[0] == CLASS_F16 ? TYPE_F16 : form->classes[0] == CLASS_F64 ? TYPE_F64 : TYPE_F32;
+    return form->classes[0] == CLASS_F16   ? TYPE_F16
+           : form->classes[0] == CLASS_F64 ? TYPE_F64
+                                           : TYPE_F32;
 }
 
-/* The errors of sin, cos and lg2 are absolute ones. A result below the normal range has few bits. */
+/* The errors of sin, cos and lg2 are absolute ones. A result below the normal range has few bits.
+ */
 static bool is_near(const Form *form, uint64_t our_bits, uint64_t their_bits)
 {
     PtxType type = result_type(form);
-    double ours = float_unpack(our_bits, type, false), theirs = float_unpack(their_bits, type, false);
+    double ours = float_unpack(our_bits, type, false),
+           theirs = float_unpack(their_bits, type, false);
     double least = type == TYPE_F16 ? 0x1p-14 : type == TYPE_F32 ? 0x1p-126 : 0x1p-1022;
 
     if (strstr(form->text, "sin.") || strstr(form->text, "cos.") || strstr(form->text, "lg2."))
@@ -26,12 +30,14 @@ static bool is_near(const Form *form, uint64_t our_bits, uint64_t their_bits)
     return fabs(ours - theirs) <= ldexp(fmax(fabs(theirs), least), -form->near_bits);
 }
 
-static bool agrees(const Cases *cases, unsigned index, const uint64_t *results, const char *recorded)
+static bool agrees(const Cases *cases, unsigned index, const uint64_t *results,
+                   const char *recorded)
 {
     g_autofree char *line = case_line(cases, index, results);
     size_t name_length = strcspn(line, "\t") + 1;
 
-    ck_assert_msg(strncmp(line, recorded, name_length) == 0, "the recording is out of date: %.80s", line);
+    ck_assert_msg(strncmp(line, recorded, name_length) == 0, "the recording is out of date: %.80s",
+                  line);
     if (index >= cases->form_count || !cases->forms[index].near_bits)
         return strcmp(line, recorded) == 0;
 
@@ -83,7 +89,8 @@ START_TEST(test_every_case_gives_what_an_h100_gave)
     Allocation *in = allocate_words(memory, INPUTS * MAX_THREADS);
     Allocation *out = allocate_words(memory, RESULTS * MAX_THREADS);
     uint64_t parameters[] = {in->address, out->address};
-    Launch launch = {.parameters = (uint8_t *)parameters, .memory = memory,
+    Launch launch = {.parameters = (uint8_t *)parameters,
+                     .memory = memory,
                      .findings = findings_new(NULL, NULL)};
     g_autoptr(GString) different = g_string_new("");
     g_autofree char *recording = NULL;

@@ -23,8 +23,8 @@ static uint64_t integer(uint64_t *state, unsigned bits, unsigned special)
 {
     uint64_t top = UINT64_C(1) << (bits - 1), all = top | (top - 1);
     const uint64_t specials[SPECIALS] = {
-        0,   1,   2,   3,   all, all - 1, top,   top - 1, top + 1, 7,        31,        32,
-        33,  64,  127, 128, 255, 256,     32767, 32768,   65535,   0x800000, 0x1000001, all - 128,
+        0,  1,  2,   3,   all, all - 1, top,   top - 1, top + 1, 7,        31,        32,
+        33, 64, 127, 128, 255, 256,     32767, 32768,   65535,   0x800000, 0x1000001, all - 128,
     };
     uint64_t random = random_next(state), shape = random_next(state);
 
@@ -39,12 +39,30 @@ static uint64_t real(uint64_t *state, unsigned bits, unsigned fraction_bits, uns
     uint64_t infinity = sign - unit, one = infinity / 2 & -unit;
     uint64_t big = bits > 16 ? one + 31 * unit : one + 14 * unit;
     const uint64_t specials[SPECIALS] = {
-        0,        sign,            one,             sign | one,
-        infinity, sign | infinity, infinity | half, sign | infinity | 5, /* two NaNs */
-        1,        sign | half,     unit - 1,        unit,                /* around subnormals */
-        infinity - 1, sign | (infinity - 1), one + 1, one - 1,
-        one - unit, one + half, sign | (one + unit + half / 2), one + unit + half, /* ties */
-        big,      sign | big,      big + unit,      big - 1,
+        0,
+        sign,
+        one,
+        sign | one,
+        infinity,
+        sign | infinity,
+        infinity | half,
+        sign | infinity | 5, /* two NaNs */
+        1,
+        sign | half,
+        unit - 1,
+        unit, /* around subnormals */
+        infinity - 1,
+        sign | (infinity - 1),
+        one + 1,
+        one - 1,
+        one - unit,
+        one + half,
+        sign | (one + unit + half / 2),
+        one + unit + half, /* ties */
+        big,
+        sign | big,
+        big + unit,
+        big - 1,
     };
     uint64_t random = random_next(state) & (sign | (sign - 1)), shape = random_next(state);
 
