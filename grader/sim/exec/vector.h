@@ -16,6 +16,7 @@
 
 /* Lanes never depend on one another, even where a result overwrites its own source. */
 #ifdef __clang__
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
 #define EVERY_LANE(l) for (unsigned l = 0; (l) < WARP_SIZE; (l)++)
 #else
 #define EVERY_LANE(l) _Pragma("GCC ivdep") for (unsigned l = 0; (l) < WARP_SIZE; (l)++)

@@ -41,7 +41,7 @@ void history_forget(History *history);
 
 /* Adds the access to `traffic`, an array of Traffic. Returns the age bucket of its oldest sector.
  */
-int history_record(History *history, GArray *traffic, const Access *access, const Pattern *pattern,
+int history_record(History *history, GArray *all, const Access *access, const Pattern *pattern,
                    bool past_l1, double now, double weight);
 
 GArray *traffic_new(void);
