@@ -2,15 +2,14 @@
 
 #include <math.h>
 
-#define COUNTERS(X)                                                                      \
-    X(global_load_requests)                                                              \
-    X(global_load_sectors)                                                               \
-    X(global_store_requests)                                                             \
-    X(global_store_sectors)                                                              \
-    X(global_sectors_ideal) X(global_load_bytes) X(global_store_bytes) X(global_stores)  \
-        X(global_atomics) X(shared_atomics) X(shared_loads) X(shared_stores) X(shuffles) \
-            X(shared_wavefronts) X(shared_wavefronts_ideal) X(instructions) X(branches)  \
-                X(divergent_branches) X(barriers) X(flops)
+// clang-format off
+#define COUNTERS(X)                                                                          \
+    X(global_load_requests) X(global_load_sectors) X(global_load_bytes)                      \
+    X(global_store_requests) X(global_store_sectors) X(global_store_bytes) X(global_stores)  \
+    X(global_sectors_ideal) X(global_atomics) X(shared_atomics) X(shared_loads)              \
+    X(shared_stores) X(shared_wavefronts) X(shared_wavefronts_ideal) X(shuffles)             \
+    X(instructions) X(branches) X(divergent_branches) X(barriers) X(flops)
+// clang-format on
 
 typedef struct {
     Site site;

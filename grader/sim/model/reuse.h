@@ -39,8 +39,7 @@ History *history_new(void);
 void history_free(History *history);
 void history_forget(History *history);
 
-/* Adds the access to `traffic`, an array of Traffic. Returns the age bucket of its oldest sector.
- */
+/* Adds the access to `all`, an array of Traffic. Returns the age bucket of its oldest sector. */
 int history_record(History *history, GArray *all, const Access *access, const Pattern *pattern,
                    bool past_l1, double now, double weight);
 
