@@ -130,8 +130,12 @@ static void write_switch(Writer *writer, unsigned depth)
     fprintf(writer->out, "END%u:\n", label);
 }
 
-/* Each of these mixes %r0 with %r1. The first three need the whole block. */
+/* Each of these mixes %r0 with %r1. The first four stay out of branches: three need the whole
+ * block, and ptxas 13.0 crashes on a call that nothing reaches. */
 static const char *const IDIOMS[] = {
+    "{ .param .b32 a; .param .b32 b; .param .b32 c; and.b32 %t, %r1, 3;\n"
+    "st.param.b32 [a], %r0; st.param.b32 [b], %t; call (c), fold, (a, b); ld.param.b32 %r0, [c]; "
+    "}\n",
     "st.shared.v2.u32 [%own_shared], {%r0, %r2}; bar.sync 0; and.b32 %t, %r1, 255;\n"
     "mov.u32 %u, exchange; mad.lo.u32 %t, %t, 4, %u; ld.shared.u32 %r0, [%t]; bar.sync 0;\n",
     "shfl.sync.idx.b32 %r0, %r0, %r1, 31, -1;\n",
@@ -140,16 +144,13 @@ static const char *const IDIOMS[] = {
     "mad.wide.u32 %td, %t, 2, %td; ld.s16 %r1, [%td]; st.u16 [%td], %r0;\n",
     "and.b32 %t, %r1, 7; ld.param.u64 %td, [out]; mad.wide.u32 %td, %t, 8, %td;\n"
     "red.add.u32 [%td+8192], %r0;\n",
-    "{ .param .b32 a; .param .b32 b; .param .b32 c; and.b32 %t, %r1, 3;\n"
-    "st.param.b32 [a], %r0; st.param.b32 [b], %t; call (c), fold, (a, b); ld.param.b32 %r0, [c]; "
-    "}\n",
     "@%p1 add.u32 %r0, %r0, %r1; @!%p2 ld.global.u32 %r1, [%in+65536];\n",
 };
 
 static void write_statements(Writer *writer, unsigned depth, unsigned count)
 {
     while (count-- > 0) {
-        unsigned choice = below(writer, 20), first_idiom = depth == 0 ? 0 : 3;
+        unsigned choice = below(writer, 20), first_idiom = depth == 0 ? 0 : 4;
 
         if (choice < 2 && depth < MAX_DEPTH) {
             write_if(writer, depth);
