@@ -46,8 +46,8 @@ mkdir -p "$TMP/canvas/__MACOSX"
     cp ../kinds/slow.cu wubo_LATE_12_503_Dot.CU
     zip -qj roeal_13_504_lab5.zip ../kinds/broken.cu
     cp "$ROOT/solutions/lab05/dot.cu" kimcy_14_505_dot.cu
-    cp ../kinds/right.cu two_15_506_a.cu
-    cp ../kinds/slow.cu two_15_507_b.cu
+    cp ../kinds/right.cu twofiles_15_506_a.cu
+    cp ../kinds/slow.cu twofiles_15_507_b.cu
     cp ../kinds/right.cu '=1+1_17_508_dot.cu'
     echo "#include \"$ROOT/solutions/lab05/dot.cu\"" >$'\033[2J\n::error::x_18_509_dot.cu'
     touch __MACOSX/._wubo_LATE_12_503_Dot.CU
@@ -69,7 +69,7 @@ column() { tail -n +3 "$out/gradebook-filled.csv" | sed 's/.*,//' | paste -sd'|'
 check "its gradebook is filled in" test "$(column)" = "10|8|0|10||"
 check "lateness is shown and costs nothing" row "$out" "wubo,80,100,graded,12,yes,"
 check "someone who handed in nothing has a row" row "$out" '"Absent, Di",,100,missing,16,'
-check "two candidates are not chosen between" row "$out" "two,,100,ambiguous,"
+check "two candidates are not chosen between" row "$out" "twofiles,,100,ambiguous,"
 check "a formula stays text" row "$out" "'=1\+1,100,"
 check "including the solution fails to build" row "$out" ".*error::x,0,100,build-failed,18,"
 check "a copy of the reference is listed" contains "$out/review.csv" "kimcy,14,graded,\"a copy"
@@ -91,7 +91,7 @@ check "with no new grading" contains "$TMP/log" " 0 to grade"
 check "to the same gradebook" test "$(column)" = "10|8|5.5|10|8|0"
 check "an extension is shown" row "$out" "wubo,80,100,graded,12,extended,"
 check "the changes are listed" contains "$TMP/log" "roeal (13): 0 -> 55"
-check "and logged" contains "$out/changes.csv" "two (15),ambiguous,80,"
+check "and logged" contains "$out/changes.csv" "twofiles (15),ambiguous,80,"
 check "a report gives the recorded score" contains "$out/reports/roeal_13.txt" "score is 55 of 100"
 rm "$out/overrides.csv"
 echo "3 of 5" >>"$out/answers/núñezjosé_11.md"

@@ -40,7 +40,7 @@ check "a file past the limit" reports "$TMP/huge.cu" "$(rejected 1 'limit is 1 M
 check "a segfault has its line" with_body '*(volatile int *)0 = 1;' "$(found crash .) and .findings[0].line == 3"
 check "exit(0) is no success" with_body 'exit(0);' "$(found crash 'exited with status 0')"
 check "an endless host loop is stopped once" with_body 'for (volatile int i = 0;;) i = 1;' \
-    "$(found timeout 'CPU time') and $ONE_CASE_RAN"
+    "$(found timeout 'host code ran out of time') and $ONE_CASE_RAN"
 check "an endless kernel is stopped once, at its line" with_text \
     "__global__ void spin(volatile float *p) { for (int i = 0;; i++) p[threadIdx.x] = i; }
 $SIGNATURE { spin<<<1, 32>>>(partial); }" "$(found timeout .) and .findings[0].line == 3 and $ONE_CASE_RAN"

@@ -40,7 +40,7 @@ keeps_secrets() {
 }
 
 stands_alone() {
-    ! grep -oE '(src|<link [^>]*href)="[^"]{0,60}|url\([^)]{0,60}|@import|<script' "$@" |
+    [ -s "$1" ] && ! grep -oE '(src|<link [^>]*href)="[^"]{0,60}|url\([^)]{0,60}|@import|<script' "$@" |
         grep -v '="data:'
 }
 
@@ -129,10 +129,10 @@ compiles() {
 }
 check "the code in the handouts compiles" compiles handouts/lab*.md
 sed 's/x\[at\] \*= factor;/x[at] *= facter;/' handouts/lab02.md >"$TMP/typo.md"
-check "a typo in it would not" exits 1 compiles "$TMP/typo.md"
+check "a typo in it would not" exits 2 compiles "$TMP/typo.md"
 
 # ---- The HTML report of a real grading. ----
-sed 's|^    BOOK_CHECK_LAUNCH();|&\n    printf("</pre><script>out()</script>"); /* </code><script>in()</script> */|' \
+sed 's|^    add<<<.*|&\n    printf("</pre><script>out()</script>"); /* </code><script>in()</script> */|' \
     tests/answers/lab02/no_guard.cu >"$TMP/<script>.cu"
 "$CUDALAB" grade lab02 --backend sim --source "$TMP/<script>.cu" --format html >"$TMP/report.html"
 check "a script in the source stays text in the report" contains "$TMP/report.html" "&lt;script&gt;in()"

@@ -3,13 +3,11 @@
 TMP=$(realpath "$TMP")
 export CUDALAB_SETUP=none
 unset LAB SRC MIN FORMAT
-OURS=$BUILD
-export BUILD=build
 
 # Lends a copy of the source our object files, so that its build takes a second. A source file or
 # header that the copy lacks still fails it.
 lend_objects() {
-    make -C "$1" setup 2>/dev/null && cp -r "$OURS/generated" "$1/build" && cp -r "$OURS/obj" "$1/build"
+    make -C "$1" setup 2>/dev/null && cp -r "$BUILD/generated" "$1/build" && cp -r "$BUILD/obj" "$1/build"
 }
 
 # scores FOLDER SCORE MAKE_ARGUMENT...: leaves the report in $TMP/report.json.

@@ -3,7 +3,7 @@
 COURSE="$TMP/my course é"
 
 installs() {
-    make install BUILD="${OURS#"$ROOT"/}" DESTDIR="$TMP/stage" PREFIX='/opt/cuda lab' &&
+    make install BUILD="${BUILD#"$ROOT"/}" DESTDIR="$TMP/stage" PREFIX='/opt/cuda lab' &&
         mv "$TMP/stage/opt/cuda lab" "$TMP/moved \$prefix #1"
 }
 check "make install" installs
@@ -68,7 +68,7 @@ self_contained() {
 }
 
 from_the_archive() {
-    mkdir "$TMP/un packed" && tar -xf "$(make dist BUILD="${OURS#"$ROOT"/}")" -C "$TMP/un packed" &&
+    mkdir "$TMP/un packed" && tar -xf "$(make dist BUILD="${BUILD#"$ROOT"/}")" -C "$TMP/un packed" &&
         self_contained "$TMP/un packed"/* && "$TMP/un packed"/*/bin/cudalab init "$TMP/second" &&
         scores "$TMP/second" 100 LAB=lab05 SRC=solutions
 }

@@ -32,16 +32,18 @@ updates() {
 }
 check "an update brings a later lab and a fix, and leaves the answer" updates
 
-# The lines of the solutions that are long enough to be theirs alone, and that no starter gives.
-secret_lines() {
-    trim() { sed 's/^[[:space:]]*//; s/[[:space:]]*$//' "$@" | awk 'length > 50' | sort -u; }
-    comm -23 <(trim solutions/*/*) <(trim labs/*/harness/starter.cu labs/*/lab.h) | grep -v 'HANDLE_\|^#'
+# Each two neighbouring lines, without spaces. One alone may be an idiom that any kernel has.
+line_pairs() {
+    tr -d ' \0' | awk '{ sub(/^[+]/, "") } length > 15 && length(last) > 15 { print last $0 } { last = $0 }' |
+        grep -av 'HANDLE_\|#' | sort -u
 }
 
 no_solution_text() {
-    secret_lines >"$TMP/secrets" && [ "$(wc -l <"$TMP/secrets")" -gt 100 ] &&
-        ! grep -raoF -f "$TMP/secrets" "$RELEASE" && ! git -C "$RELEASE" log -p --text | grep -aoF -f "$TMP/secrets" &&
-        ! grep -roF -f "$TMP/secrets" labs/*/{lab.ini,harness} handouts/lab*.md
+    export LC_ALL=C
+    comm -23 <(cat solutions/*/* | line_pairs) <(cat labs/*/{harness/starter.cu,lab.h} 2>/dev/null | line_pairs) >"$TMP/secrets"
+    git -C "$RELEASE" log -p --text | cat - labs/*/{lab.ini,harness/*} handouts/lab*.md | line_pairs >"$TMP/given"
+    [ "$(wc -l <"$TMP/secrets")" -gt 100 ] && [ "$(wc -l <"$TMP/given")" -gt 1000 ] &&
+        ! comm -12 "$TMP/secrets" "$TMP/given" | grep -a .
 }
 check "no solution's text is in it, in its history, or in what other labs would add" no_solution_text
 

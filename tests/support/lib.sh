@@ -3,6 +3,8 @@
 set -u
 ROOT=$PWD
 BUILD=$(realpath "${BUILD:-build}")
+export -n BUILD # A course that a test makes has its own.
+export MAKEFLAGS=--no-print-directory
 CUDALAB=$BUILD/cudalab
 TMP=$(mktemp -d)
 trap 'rm -rf "$TMP"' EXIT

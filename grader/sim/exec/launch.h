@@ -65,6 +65,7 @@ typedef struct {
     FILE *output;         /* for printf */
     uint64_t seed;        /* varies the schedule */
     uint64_t budget;      /* warp instructions allowed */
+    const _Atomic bool *out_of_time; /* once set, the budget counts as spent; may be NULL */
     Dye dye;
 
     /* Modelling: loads from unbacked memory are synthesised, and only bounds are checked. */

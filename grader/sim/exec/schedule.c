@@ -72,6 +72,13 @@ static void retire(Schedule *schedule, guint place)
     schedule->spare = block;
 }
 
+static bool is_over_budget(const Run *run)
+{
+    const Launch *launch = run->launch;
+
+    return run->instructions > launch->budget || (launch->out_of_time && *launch->out_of_time);
+}
+
 /* Gives each warp a turn. False when none could move. */
 static bool run_round(Block *block)
 {
@@ -84,7 +91,7 @@ static bool run_round(Block *block)
 
         if (warp->ready.count > 0 || warp->resting.count > 0)
             warp_run(warp);
-        if (run->instructions > run->launch->budget && run->status == LAUNCH_DONE)
+        if (is_over_budget(run) && run->status == LAUNCH_DONE)
             timeout_report_budget(warp);
     }
     block->work += run->instructions - before;

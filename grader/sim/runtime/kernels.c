@@ -98,6 +98,7 @@ static Launch describe(const Call *call, const Function *function, Kernel *kerne
         .findings = sim->host.findings,
         .output = sim->output,
         .seed = settings->seed,
+        .out_of_time = &sim->out_of_time,
         .dye = {device < settings->dye_count, settings->dye_from, settings->dye_to[device]},
         .modelling = settings->modelling,
     };

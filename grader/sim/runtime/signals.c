@@ -154,6 +154,8 @@ static void on_signal(int signal_number, siginfo_t *info, void *context)
 
     if (signal_number == SIGTRAP && open_count > 0)
         end_step(sim, context);
+    else if (signal_number == SIGXCPU && sim->running && !sim->settings.modelling)
+        sim->out_of_time = true; /* The executor can name the loop. */
     else if (signal_number != SIGSEGV || !fault.address_known || !pass_watch(sim, fault, context))
         report_and_die(sim, fault);
     errno = saved_errno;

@@ -24,8 +24,8 @@ static void *run_thread(void *data)
 {
     Start start = *(Start *)data;
 
+    threads_adopt(start.thread); /* Before even a free, which would adopt it as a stranger. */
     g_free(data);
-    threads_adopt(start.thread);
     return start.routine(start.argument);
 }
 
