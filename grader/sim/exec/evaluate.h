@@ -4,6 +4,7 @@
 
 #include "sim/ptx/instruction.h"
 
+#include <math.h>
 #include <string.h>
 
 #define PREDICATE_TRUE UINT32_MAX
@@ -80,6 +81,17 @@ static inline uint32_t f32_bits(float value)
 
     memcpy(&bits, &value, sizeof bits);
     return value != value ? 0x7fffffff : bits;
+}
+
+/* Double arithmetic hands on an operand's NaN, made quiet. This says whose, when there are two. */
+static inline double nan_or(double operand, double result)
+{
+    return operand != operand ? operand + operand : result;
+}
+
+static inline double fma_double(double a, double b, double c)
+{
+    return nan_or(b, nan_or(c, fma(a, b, c)));
 }
 
 static inline uint64_t f64_bits(double value)

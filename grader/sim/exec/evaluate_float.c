@@ -90,7 +90,7 @@ uint64_t float_pack(double value, PtxType type, Rounding rounding)
     if (type == TYPE_F64)
         return bits;
     if (isnan(value))
-        return type == TYPE_TF32 ? 0x7fffe000 : sign_of(type) - 1;
+        return sign_of(type) - 1;
     if (isinf(value))
         magnitude = infinity_of(format_of(type));
     else
@@ -105,7 +105,7 @@ static double pick(const Instruction *instruction, double a, double b)
     bool greater = instruction->opcode == OP_MAX;
 
     if (isnan(a) || isnan(b))
-        return instruction->flags & FLAG_NAN ? NAN : isnan(a) ? b : a;
+        return instruction->flags & FLAG_NAN ? NAN : isnan(a) ? nan_or(b, b) : a;
     if (a == b) /* -0 is the lesser zero */
         return !signbit(a) == greater ? a : b;
     return (a > b) == greater ? a : b;
@@ -125,20 +125,21 @@ static double calculate(const Instruction *instruction, double a, double b, doub
 {
     switch (instruction->opcode) {
     case OP_ADD:
-        return a + b;
+        return nan_or(b, a + b);
     case OP_SUB:
-        return a - b;
+        return nan_or(b, a - b);
     case OP_MUL:
-        return a * b;
+        return nan_or(b, a * b);
     case OP_MAD:
     case OP_FMA:
-        return instruction->type == TYPE_F32 ? fmaf((float)a, (float)b, (float)c) : fma(a, b, c);
+        return instruction->type == TYPE_F32 ? fmaf((float)a, (float)b, (float)c)
+                                             : fma_double(a, b, c);
     case OP_DIV:
         return instruction->flags & FLAG_APPROX && fabs(b) > 0x1p126 ? a * copysign(0, b) : a / b;
     case OP_ABS:
-        return fabs(a);
+        return nan_or(a, fabs(a));
     case OP_NEG:
-        return -a;
+        return nan_or(a, -a);
     case OP_MIN:
     case OP_MAX:
         return pick(instruction, a, b);
@@ -161,6 +162,14 @@ static double calculate(const Instruction *instruction, double a, double b, doub
     }
 }
 
+/* Whether it is below the normal range once rounded to full precision. */
+static bool is_tiny(double value, PtxType type, Rounding rounding)
+{
+    uint64_t twice = float_pack(2 * value, type, rounding) & (sign_of(type) - 1);
+
+    return twice >> format_of(type).fraction_bits < 2;
+}
+
 /* Applies .sat, .relu and .ftz. */
 static uint64_t finish(const Instruction *instruction, double value, PtxType type)
 {
@@ -173,7 +182,9 @@ static uint64_t finish(const Instruction *instruction, double value, PtxType typ
     bool flushes = type == TYPE_F32 || (instruction->opcode != OP_CVT && type != TYPE_F64);
     if (instruction->flags & FLAG_SATFINITE && isinf(float_unpack(bits, type, false)))
         bits -= type == TYPE_TF32 ? 1 << 13 : 1;
-    return instruction->flags & FLAG_FTZ && flushes ? flushed(bits, type) : bits;
+    if (instruction->flags & FLAG_FTZ && flushes && is_tiny(value, type, instruction->rounding))
+        return bits & sign_of(type);
+    return bits;
 }
 
 uint64_t evaluate_float(const Instruction *instruction, const uint64_t *in)
@@ -245,11 +256,30 @@ static uint64_t convert_integer(const Instruction *instruction, uint64_t bits)
     return extend(value, to);
 }
 
+/* A conversion from or to a double keeps a NaN's sign and as much of the rest as fits. */
+static uint64_t convert_nan(const Instruction *instruction, uint64_t bits, double value)
+{
+    PtxType from = instruction->source_type, to = type_element(instruction->type);
+
+    if (to == TYPE_TF32)
+        return bits & 0xffffe000;
+    if (from != TYPE_F64 && to != TYPE_F64)
+        return sign_of(to) - 1;
+    if (from == TYPE_F32 && instruction->flags & FLAG_FTZ)
+        value = as_f32(0x7fffffff);
+
+    uint64_t quiet = f64_bits(nan_or(value, value));
+    return (signbit(value) ? sign_of(to) : 0) | infinity_of(format_of(to)) |
+           (quiet & low_bits(52)) >> (52 - format_of(to).fraction_bits);
+}
+
 static uint64_t convert_float(const Instruction *instruction, uint64_t bits)
 {
     PtxType from = instruction->source_type, to = type_element(instruction->type);
     double value = float_unpack(bits, from, instruction->flags & FLAG_FTZ && from == TYPE_F32);
 
+    if (isnan(value) && type_is_float(to) && !(instruction->flags & FLAG_SAT))
+        return convert_nan(instruction, bits, value);
     if (instruction->flags & FLAG_INTEGRAL)
         value = whole_number(value, instruction->rounding);
     return type_is_float(to) ? finish(instruction, value, to)

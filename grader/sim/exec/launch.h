@@ -61,10 +61,10 @@ typedef struct {
     const DeviceProfile *profile;
     Memory *memory;
     Findings *findings;
-    Footprint *footprint; /* filled in; may be NULL */
-    FILE *output;         /* for printf */
-    uint64_t seed;        /* varies the schedule */
-    uint64_t budget;      /* warp instructions allowed */
+    Footprint *footprint;            /* filled in; may be NULL */
+    FILE *output;                    /* for printf */
+    uint64_t seed;                   /* varies the schedule */
+    uint64_t budget;                 /* warp instructions allowed */
     const _Atomic bool *out_of_time; /* once set, the budget counts as spent; may be NULL */
     Dye dye;
 

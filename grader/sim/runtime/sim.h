@@ -59,7 +59,7 @@ typedef struct {
     GHashTable *streams, *events; /* every handle ever given out */
     GQueue deferred;              /* work that waits for a host function */
     const Work *_Atomic running;  /* the launch that is executing */
-    _Atomic bool out_of_time; /* the CPU limit was reached during it */
+    _Atomic bool out_of_time;     /* the CPU limit was reached during it */
     uint64_t instructions;
 
     GHashTable *owned;    /* the allocations that the program has asked for and not freed */
