@@ -19,7 +19,8 @@ ONLY_ASKING := $(findstring n,$(FLAG_LETTERS))$(findstring q,$(FLAG_LETTERS))
 SETUP_SETTINGS := BUILD=$(call quote,$(BUILD)) NVCC=$(call quote,$(NVCC)) CC=$(call quote,$(CC)) \
                   CUDA=$(if $(filter command,$(origin CUDA)),$(call quote,$(CUDA))) \
                   CUDA_CHOICES='$(CUDA_CHOICES)' CUDALAB_SETUP=$(call quote,$(CUDALAB_SETUP)) \
-                  CUDALAB_SETUP_AGAIN=$(filter setup,$(GOALS))
+                  CUDALAB_SETUP_AGAIN=$(filter setup,$(GOALS)) \
+                  $(if $(BUNDLED),PATH="$$PATH":$(call quote,$(BUNDLED)))
 
 ifneq ($(and $(GOALS),$(if $(ONLY_ASKING),,run)),)
     ifneq ($(shell $(SETUP_SETTINGS) scripts/setup.sh $(WORK) && echo ready),ready)

@@ -28,9 +28,9 @@ cat >"$TMP/endless.cu" <<'END'
 #include "lab.h"
 void dot_device(const float *, const float *, size_t, float *, float *) { for (volatile int i;;) i = 0; }
 END
+# A background job would otherwise ignore Ctrl-C.
 stopped_by() {
-    set -m # or the shell would have its background job ignore Ctrl-C
-    "$CUDALAB" grade lab05 --backend sim --source "$TMP/endless.cu" >/dev/null &
+    env --default-signal=INT "$CUDALAB" grade lab05 --backend sim --source "$TMP/endless.cu" >/dev/null &
     eventually programs && kill -"$1" $! && ! wait $! && eventually none programs
 }
 check "Ctrl-C leaves no process" stopped_by INT

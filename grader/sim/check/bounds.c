@@ -16,6 +16,24 @@ typedef struct {
     uint32_t array;
 } Owner;
 
+static bool is_within_reach(const Allocation *allocation, uint64_t address)
+{
+    return address - (allocation->address - NEAR_GLOBAL) < allocation->size + 2 * NEAR_GLOBAL;
+}
+
+/* An unsigned index just below zero is nearly 2^32, which may lead closer to some other array. */
+static const Allocation *allocation_meant(const Target *target, uint64_t address)
+{
+    const Memory *memory = target->warp->run->launch->memory;
+    uint64_t unwrapped = address - ((uint64_t)target->size << 32);
+    const Allocation *nearest = memory_nearest(memory, address);
+    const Allocation *wrapped = memory_nearest(memory, unwrapped);
+
+    if (nearest && is_within_reach(nearest, address))
+        return nearest;
+    return wrapped && is_within_reach(wrapped, unwrapped) ? wrapped : nearest;
+}
+
 static Owner owner_of(const Target *target, uint32_t lane)
 {
     const Warp *warp = target->warp;
@@ -42,7 +60,7 @@ static Owner owner_of(const Target *target, uint32_t lane)
                    : (Owner){0};
     }
 
-    const Allocation *allocation = memory_nearest(run->launch->memory, address);
+    const Allocation *allocation = allocation_meant(target, address);
     if (!allocation)
         return (Owner){0};
     return (Owner){allocation->kind == MEMORY_CONSTANT ? SPACE_CONST : SPACE_GLOBAL,
@@ -175,7 +193,7 @@ uint32_t bounds_report(const Target *target, uint32_t lane)
     Owner owner = owner_of(target, lane);
     uint32_t lanes = 1U << lane;
 
-    if (generic_space(address) == SPACE_GLOBAL && pointer_report(target, lane))
+    if (generic_space(address) == SPACE_GLOBAL && pointer_report(target, lane, owner.allocation))
         return target->pending;
     if (owner.space && is_inside(target, owner, address)) {
         report_inside(target, lane, owner);

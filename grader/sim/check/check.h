@@ -32,7 +32,7 @@ char *words_in_local(size_t size, const Instruction *by, int64_t offset);
 uint32_t bounds_report(const Target *target, uint32_t lane);
 
 /* pointer.c: reports an address that is the host's, freed or another device's, if it is one. */
-bool pointer_report(const Target *target, uint32_t lane);
+bool pointer_report(const Target *target, uint32_t lane, const Allocation *allocation);
 bool pointer_check_free(Warp *warp, const Step *step, uint32_t lane, uint64_t address,
                         const Allocation *nearest);
 

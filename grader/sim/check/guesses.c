@@ -40,6 +40,22 @@ static bool add_claim(Slice *slice, Step *step, unsigned choice)
     return true;
 }
 
+/* Whether a select in the same segment chooses the step's result. */
+static bool feeds_select(const Step *step)
+{
+    const Operand *result = &step->instruction->destinations[0];
+
+    while (step->kind != STEP_ENDS_SEGMENT && result->kind == OPERAND_REGISTER) {
+        const Instruction *later = (++step)->instruction;
+
+        for (unsigned i = 0; later->opcode == OP_SELP && i < 2; i++)
+            if (later->sources[i].kind == OPERAND_REGISTER &&
+                later->sources[i].index == result->index)
+                return true;
+    }
+    return false;
+}
+
 /* False when the step shows that every lane which loads the value uses it, or is too much to
  * follow. */
 static bool follow(Slice *slice, Step *step, bool beside_load, bool after_sync)
@@ -55,7 +71,7 @@ static bool follow(Slice *slice, Step *step, bool beside_load, bool after_sync)
         return false;
     if (instruction->opcode == OP_SELP)
         return sources <= 2 && add_claim(slice, step, sources - 1);
-    if (beside_load)
+    if (beside_load || (step->kind <= STEP_EVALUATE && feeds_select(step)))
         return step->kind <= STEP_EVALUATE && derive(slice, instruction);
     return add_claim(slice, step, 0);
 }

@@ -40,11 +40,10 @@ static void report_unusable(const Target *target, uint32_t lane, const Allocatio
                      words_verb(target->kind), what);
 }
 
-bool pointer_report(const Target *target, uint32_t lane)
+bool pointer_report(const Target *target, uint32_t lane, const Allocation *allocation)
 {
     Run *run = target->warp->run;
     uint64_t address = target->addresses[lane];
-    const Allocation *allocation = memory_nearest(run->launch->memory, address);
     FindingKind kind = FINDING_HOST_POINTER;
 
     if (allocation && allocation->released)

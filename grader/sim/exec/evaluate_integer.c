@@ -64,6 +64,23 @@ static uint64_t dot_product(const Instruction *instruction, const uint64_t *in)
     return sum;
 }
 
+static uint64_t differences(const Instruction *instruction, const uint64_t *in)
+{
+    unsigned bits = instruction->opcode == OP_VABSDIFF4 ? 8 : 16;
+    bool is_signed = type_is_signed(instruction->source_type);
+    uint64_t sum = in[2], packed = 0;
+
+    for (unsigned at = 0; at < 32; at += bits) {
+        int64_t x = sign_extend(in[0] >> at & low_bits(bits), is_signed ? bits : 64);
+        int64_t y = sign_extend(in[1] >> at & low_bits(bits), is_signed ? bits : 64);
+        uint64_t difference = (uint64_t)(x < y ? y - x : x - y);
+
+        sum += difference;
+        packed |= difference << at;
+    }
+    return instruction->mode == MODE_ADD ? sum : packed;
+}
+
 uint64_t evaluate_integer(const Instruction *instruction, Values *values)
 {
     const uint64_t *in = values->in;
@@ -81,6 +98,9 @@ uint64_t evaluate_integer(const Instruction *instruction, Values *values)
         return add(instruction, values, product(instruction, a, b), in[2]);
     case OP_SAD:
         return (uint64_t)(a < b ? b - a : a - b) + in[2];
+    case OP_VABSDIFF2:
+    case OP_VABSDIFF4:
+        return differences(instruction, in);
     case OP_DP4A:
     case OP_DP2A:
         return dot_product(instruction, in);

@@ -59,11 +59,16 @@ bool location_read(Reader *reader)
     if (!reader->own_line) {
         reader->own_file = place.file;
         reader->own_line = place.line;
+        reader->latest_line = 0;
     }
-    if (!location.position && place.file != reader->own_file) /* -G inlines without saying where */
+    if (!location.position &&
+        place.file != reader->own_file) { /* -G inlines without saying where */
         location = reader->location;
-    else if (!location.position)
+        location.outer_line = reader->latest_line;
+    } else if (!location.position) {
         location.outer_line = line_in_function(reader, place);
+    }
+    reader->latest_line = location.outer_line ?: reader->latest_line;
     if (file && file->library)
         location.library = location.library ? location.library : file->library;
     if (file && file->is_users && place.line)

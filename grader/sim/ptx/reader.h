@@ -23,6 +23,7 @@ typedef struct {
     GHashTable *locations; /* the latest Location at each file, line and column */
     Location location;
     uint32_t own_file, own_line; /* where the function starts; 0 until its first .loc */
+    int latest_line;             /* the latest of its own lines that a .loc has named */
     uint32_t pending_flags, pending_used_bytes; /* for the next instruction */
 } Reader;
 

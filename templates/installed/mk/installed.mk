@@ -2,6 +2,9 @@
 INSTALLED := @PROGRAM@
 # The CUDA releases that its simulated GPU was built for.
 CUDA_CHOICES := @CUDA@
+# An archive brings its own bubblewrap, so the set-up need not look for one to install.
+BUNDLED := $(shell program=$$(command -v $(INSTALLED) || command -v cudalab) && \
+                   realpath -m "$$(realpath "$$program")/../../lib/cudalab/bin")
 
 .PHONY: cudalab
 cudalab:

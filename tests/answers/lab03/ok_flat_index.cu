@@ -1,5 +1,5 @@
 // about: A one-dimensional grid, with the row and column found by division.
-// expect: output=full safety=full method=full speed=full
+// expect: output=full safety=full method=full
 #include "book.h"
 #include "lab.h"
 

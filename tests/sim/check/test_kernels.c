@@ -26,6 +26,7 @@ typedef struct {
     int first_build, last_build; /* 0 is optimised, and 1 is -G */
     Promise promises[MAX_PROMISES];
     unsigned promise_count;
+    char needed_kind[24];
 } Case;
 
 typedef struct {
@@ -78,6 +79,8 @@ static void add_promise(const char *text, int line)
     Promise *promise = &latest->promises[latest->promise_count++];
     *promise = (Promise){.line = line, .words = g_strsplit(halves[1] ? halves[1] : "", " ... ", 0)};
     g_strlcpy(promise->kind, halves[0], sizeof promise->kind);
+    if (!*latest->needed_kind && !g_str_has_prefix(text, "FINDS?"))
+        g_strlcpy(latest->needed_kind, halves[0], sizeof latest->needed_kind);
 }
 
 static Program *load(const char *file, bool debug)
@@ -190,7 +193,7 @@ static void assert_found(const Case *of, Variant variant)
         const Finding *finding = findings_at(outcome.findings, i);
 
         right = right && is_promised(of, finding, variant.debug);
-        has_kind |= strcmp(finding_kind_name(finding->kind), of->promises[0].kind) == 0;
+        has_kind |= strcmp(finding_kind_name(finding->kind), of->needed_kind) == 0;
     }
     ck_assert_msg(right && has_kind, "%s%s got: %s", of->name, variant.debug ? " -G" : "",
                   *outcome.report ? outcome.report : "nothing");

@@ -3,8 +3,8 @@
 // shared memory, or "cooperative", or the only build to try: "optimised" or "debug".
 //
 // Each finding must be at a line that ends in "// FINDS kind: words ... more words", with those
-// words in its message or hint, and one must be of the first kind so named. Correct code must get no
-// finding, and must leave the same in `out` however it is compiled and scheduled.
+// words in its message or hint, and one must be of the first kind so named, "FINDS?" aside.
+// Correct code must get no finding, and must leave the same in `out` however it is compiled and scheduled.
 #pragma once
 
 #include <cassert>

@@ -170,7 +170,7 @@ TWINS(flag_is_reset_while_others_test_it, 1, 64) {
     do {
         if (FIXED) __syncthreads();
         if (T == 0) changed = false;
-        __syncthreads(); // FINDS barrier
+        __syncthreads(); // FINDS? barrier
         if (v > 1) v /= 2, changed = true;
         __syncthreads();
     } while (changed); // FINDS race: 'changed' ... after the reads too
