@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     int modelling; /* only time is wanted: the arena is empty, and no buffer is filled */
     int timed;     /* on a real card: empty its cache first */
+    int unchecked; /* the reference's time is all that is wanted: bring nothing back */
     uint64_t arena_bytes;
     int buffer_count;
     WireBuffer buffers[WIRE_BUFFERS];

@@ -86,7 +86,8 @@ void trial_pattern(Trial *trial, const char *format, ...) __attribute__((format(
 void trial_advise(Trial *trial, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Gives an element's expected value, and in *bound (which starts as 0) the error allowed. */
+/* Gives an element's expected value, and in *bound (which starts as 0) the error allowed. It may be
+ * called from several threads at once. */
 typedef double (*Expectation)(const void *context, size_t row, size_t column, double *bound);
 
 /* Compares every element of a float or int output. A failure names the first wrong one, the

@@ -76,6 +76,7 @@ static Timing run_on_card(Grading *grading, bool timed)
     Timing timing = {0};
     int lock = take_cards(grading);
     reference.build = rival;
+    reference.is_rival = true;
     grading->gpu.build = build;
     cases_on_card(grading);
     if (timed && grading_is_clean(grading) && !grading->gpu.error)

@@ -1,6 +1,7 @@
 #include "judge/arena.h"
 
 #include "util/error.h"
+#include "util/parallel.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -69,7 +70,7 @@ bool arena_send(Arena *arena, const Trial *trial, Request *request, GError **err
         char *place = arena->bytes + request->buffers[i].offset;
 
         if (buffer->role == ROLE_INPUT)
-            memcpy(place, buffer->data, buffer->bytes);
+            parallel_copy(place, buffer->data, buffer->bytes);
         else
             fill_poison(place, buffer->bytes);
     }
@@ -81,7 +82,7 @@ static void check_unchanged(Trial *trial, const Buffer *buffer, const char *retu
     const char *given = buffer->data;
     size_t at = 0;
 
-    if (memcmp(given, returned, buffer->bytes) == 0)
+    if (parallel_equal(given, returned, buffer->bytes))
         return;
     while (at + 1 < buffer->bytes && given[at] == returned[at])
         at++;
@@ -91,12 +92,12 @@ static void check_unchanged(Trial *trial, const Buffer *buffer, const char *retu
 
 void arena_receive(const Arena *arena, Trial *trial, const Request *request)
 {
-    for (guint i = 0; i < trial->buffers->len && !request->modelling; i++) {
+    for (guint i = 0; i < trial->buffers->len && !request->modelling && !request->unchecked; i++) {
         const Buffer *buffer = trial->buffers->pdata[i];
         const char *place = arena->bytes + request->buffers[i].offset;
 
         if (buffer->role == ROLE_OUTPUT)
-            memcpy(buffer->data, place, buffer->bytes);
+            parallel_copy(buffer->data, place, buffer->bytes);
         else if (buffer->role == ROLE_INPUT)
             check_unchanged(trial, buffer, place);
     }

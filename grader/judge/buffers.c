@@ -1,5 +1,6 @@
 /* A trial's buffers, and the values that its inputs are filled with. */
 #include "judge/trial.h"
+#include "util/parallel.h"
 
 static const size_t ELEMENT_BYTES[] = {
     [ELEMENT_FLOAT] = 4, [ELEMENT_INT] = 4, [ELEMENT_INT64] = 8, [ELEMENT_BYTE] = 1};
@@ -79,20 +80,26 @@ static int64_t integer_from(uint32_t bits, uint64_t largest, bool positive)
     return size * (positive ? 1 : 1 - 2 * (int64_t)(bits & 1));
 }
 
-static void fill(Trial *trial, const Buffer *buffer)
+typedef struct {
+    const Trial *trial;
+    const Buffer *buffer;
+    bool reals, positive;
+    uint64_t largest;
+} Filling;
+
+static bool fill_range(const void *context, size_t begin, size_t end)
 {
-    bool reals = trial_uses_reals(trial);
-    bool positive = g_str_equal(trial_text(trial, "signs", ""), "positive");
-    uint64_t largest = (uint64_t)CLAMP(trial_number(trial, "largest", 4), 1, INT32_MAX);
+    const Filling filling = *(const Filling *)context;
+    const Buffer *buffer = filling.buffer;
     uint64_t bits = 0;
 
-    for (size_t i = 0; i < buffer->rows * buffer->columns; i++) {
-        bits = i % 2 ? bits >> 32 : trial_random(trial);
+    for (size_t i = begin; i < end; i++) {
+        bits = i % 2 ? bits >> 32 : trial_random_ahead(filling.trial, i / 2);
 
-        int64_t integer = integer_from((uint32_t)bits, largest, positive);
+        int64_t integer = integer_from((uint32_t)bits, filling.largest, filling.positive);
         if (buffer->element == ELEMENT_FLOAT)
             ((float *)buffer->data)[i] =
-                reals ? real_from((uint32_t)bits, positive) : (float)integer;
+                filling.reals ? real_from((uint32_t)bits, filling.positive) : (float)integer;
         else if (buffer->element == ELEMENT_INT)
             ((int32_t *)buffer->data)[i] = (int32_t)integer;
         else if (buffer->element == ELEMENT_INT64)
@@ -100,6 +107,18 @@ static void fill(Trial *trial, const Buffer *buffer)
         else
             ((int8_t *)buffer->data)[i] = (int8_t)integer;
     }
+    return true;
+}
+
+static void fill(Trial *trial, const Buffer *buffer)
+{
+    size_t count = buffer->rows * buffer->columns;
+    Filling filling = {trial, buffer, trial_uses_reals(trial),
+                       g_str_equal(trial_text(trial, "signs", ""), "positive"),
+                       (uint64_t)CLAMP(trial_number(trial, "largest", 4), 1, INT32_MAX)};
+
+    parallel_all(count, fill_range, &filling);
+    trial_random_skip(trial, (count + 1) / 2);
 }
 
 void *trial_input(Trial *trial, const char *name, Element element, size_t rows, size_t columns)
@@ -111,12 +130,21 @@ void *trial_input(Trial *trial, const char *name, Element element, size_t rows, 
     return buffer->data;
 }
 
+static bool poison_range(const void *context, size_t begin, size_t end)
+{
+    uint32_t *words = *(uint32_t *const *)context;
+
+    for (size_t i = begin; i < end; i++)
+        words[i] = POISON;
+    return true;
+}
+
 void fill_poison(void *data, size_t bytes)
 {
     static const uint32_t poison = POISON;
+    uint32_t *words = data;
 
-    for (size_t i = 0; i < bytes / sizeof poison; i++)
-        ((uint32_t *)data)[i] = poison;
+    parallel_all(bytes / sizeof poison, poison_range, &words);
     memcpy((char *)data + bytes - bytes % sizeof poison, &poison, bytes % sizeof poison);
 }
 

@@ -1,6 +1,7 @@
 /* Compares an output with what the judge expects. */
 #include "judge/pattern.h"
 #include "judge/trial.h"
+#include "util/parallel.h"
 
 #include <math.h>
 
@@ -40,6 +41,20 @@ static bool matches(const Comparison *comparison, size_t index, size_t row, size
     double bound = 0, expected = comparison->expect(comparison->context, row, column, &bound);
 
     return fabs(value_at(comparison->buffer, index) - expected) <= bound;
+}
+
+static bool range_matches(const void *context, size_t begin, size_t end)
+{
+    const Comparison *comparison = context;
+    size_t columns = MAX(comparison->buffer->columns, 1);
+
+    for (size_t i = begin, row = i / columns, column = i % columns; i < end; i++) {
+        if (!matches(comparison, i, row, column))
+            return false;
+        if (++column == columns)
+            row++, column = 0;
+    }
+    return true;
 }
 
 static bool is_transposed(const Comparison *comparison)
@@ -112,6 +127,8 @@ bool trial_compare(Trial *trial, const char *name, Expectation expect, const voi
         trial_broken(trial, "trial_compare takes floats and ints, and '%s' is neither", name);
         return false;
     }
+    if (parallel_all(count, range_matches, &comparison))
+        return true;
     for (size_t row = 0, i = 0; row < buffer->rows; row++) {
         for (size_t column = 0; column < buffer->columns; column++, i++) {
             if (matches(&comparison, i, row, column))

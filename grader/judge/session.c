@@ -134,7 +134,8 @@ static void write_settings(const Trial *trial, Request *request)
 bool session_call(Session *session, Trial *trial)
 {
     Request request = {.modelling = trial->mode == MODE_MODEL,
-                       .timed = trial->mode == MODE_CARD && trial_is_benchmark(trial)};
+                       .timed = trial->mode == MODE_CARD && trial_is_benchmark(trial),
+                       .unchecked = session->runner->is_rival};
     Reply reply;
 
     trial->returned = false;

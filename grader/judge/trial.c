@@ -16,13 +16,28 @@ static void buffer_free(gpointer data)
 }
 
 /* SplitMix64. GRand gives 32 bits a call, too slowly for a benchmark's 10^8 inputs. */
-uint64_t trial_random(Trial *trial)
+static const uint64_t RANDOM_STEP = 0x9E3779B97F4A7C15U;
+
+uint64_t trial_random_ahead(const Trial *trial, uint64_t count)
 {
-    uint64_t z = trial->random += 0x9E3779B97F4A7C15U;
+    uint64_t z = trial->random + (count + 1) * RANDOM_STEP;
 
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9U;
     z = (z ^ z >> 27) * 0x94D049BB133111EBU;
     return z ^ z >> 31;
+}
+
+void trial_random_skip(Trial *trial, uint64_t count)
+{
+    trial->random += count * RANDOM_STEP;
+}
+
+uint64_t trial_random(Trial *trial)
+{
+    uint64_t next = trial_random_ahead(trial, 0);
+
+    trial_random_skip(trial, 1);
+    return next;
 }
 
 /* One-way, since the student's process sees what is made from it and the seed may be secret. */

@@ -24,7 +24,8 @@ typedef struct {
     const Lab *lab;
     const Judge *judge;
     const struct Build *build;
-    int cards; /* of this machine, when the build is for them */
+    int cards;     /* of this machine, when the build is for them */
+    bool is_rival; /* the reference on a card, whose results are not fetched */
     uint64_t seed;
     GError *error; /* the first fault of the lab or the machine; no verdict counts after it */
 } Runner;
@@ -61,6 +62,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
 /* Has the judge make the inputs. Each round has its own, in the same buffers. */
 void trial_prepare(Trial *trial, unsigned round);
+
+/* What trial_random will give after `count` more calls; and passing over that many. */
+uint64_t trial_random_ahead(const Trial *trial, uint64_t count);
+void trial_random_skip(Trial *trial, uint64_t count);
 
 /* A fault of the lab's: goes to the runner's error. */
 void trial_broken(const Trial *trial, const char *format, ...) G_GNUC_PRINTF(2, 3);

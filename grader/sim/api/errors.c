@@ -6,7 +6,7 @@ static const char UNRECOGNIZED[] = "unrecognized error code";
 static cudaError_t last_error(const char *name, bool clear)
 {
     Call call = call_begin(name);
-    cudaError_t error = call.device->sticky ?: call.caller->last_error;
+    cudaError_t error = call.caller->last_error;
 
     if (clear)
         call.caller->last_error = cudaSuccess;

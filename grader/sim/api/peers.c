@@ -39,8 +39,10 @@ static cudaError_t set_access(Call *call, int peer, bool on)
 {
     Device *device = call->device;
 
-    if (!call_device(call, peer) || peer == device->index)
+    if (!call_device(call, peer))
         return cudaErrorInvalidDevice;
+    if (peer == device->index)
+        return cudaErrorPeerAccessUnsupported;
     if ((device->peers >> peer & 1) == on)
         return on ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled;
     if (!can_access(call, device->index, peer))

@@ -134,7 +134,9 @@ cudaError_t allocations_free(Call *call, const void *pointer, FreeKind kind)
     Allocation *allocation = check_free(&call->host, (uintptr_t)pointer, kind);
 
     if (!allocation)
-        return kind == FREE_REGISTERED ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue;
+        return kind == FREE_REGISTERED && !memory_find(call->host.memory, (uintptr_t)pointer)
+                   ? cudaErrorHostMemoryNotRegistered
+                   : cudaErrorInvalidValue;
 
     g_autoptr(GPtrArray) busy = work_list_new();
 

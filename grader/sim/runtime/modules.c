@@ -195,7 +195,7 @@ cudaError_t function_load(Call *call, Function *function, Kernel **kernel)
 {
     Program *program;
     cudaError_t error =
-        function ? load(call, function->module, &program) : cudaErrorInvalidDeviceFunction;
+        function ? load(call, function->module, &program) : cudaErrorInvalidResourceHandle;
 
     if (error)
         return error;

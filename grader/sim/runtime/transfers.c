@@ -279,5 +279,7 @@ cudaError_t transfer_set(Call *call, Transfer transfer)
     Range to = range_of(transfer.to, transfer.extent);
     Job job = {transfer, memory_find(call->host.memory, to.address), NULL, true};
 
-    return check_rows(call, "destination", transfer.to, transfer.extent) ?: check_set(&call->host, to) ?: submit(call, &job);
+    if (check_rows(call, "destination", transfer.to, transfer.extent))
+        return cudaErrorInvalidValue; /* Only a copy's error names the pitch. */
+    return check_set(&call->host, to) ?: submit(call, &job);
 }
