@@ -54,8 +54,9 @@ typedef struct {
     size_t dynamic_shared_bytes;
     const uint8_t *parameters; /* laid out as KernelInfo says */
     bool cooperative;
-    int registers; /* a thread's, from the machine code; 0 when unknown */
-    Site site;     /* of the launch */
+    int registers;        /* a thread's, from the machine code; 0 when unknown */
+    size_t spilled_bytes; /* what that code keeps in local memory for want of registers */
+    Site site;            /* of the launch */
 
     int device;
     const DeviceProfile *profile;

@@ -380,6 +380,18 @@ static void advise_tail(const Adviser *adviser)
                "threads");
 }
 
+static void advise_spills(const Adviser *adviser)
+{
+    const Launch *launch = adviser->subject->launch;
+
+    if (spilled_share(launch) > SLIGHT && is_substantial(adviser))
+        advise(
+            adviser, "spills", launch->site, share_of(adviser, RESOURCE_L2),
+            "a thread's values overflow its %d registers by %zu bytes, which go to local memory; "
+            "give each thread fewer results, or loosen __launch_bounds__",
+            launch->registers, launch->spilled_bytes);
+}
+
 json_t *advice_for(const Survey *survey, const Timing *timing)
 {
     Adviser adviser = {survey, survey->subject, timing, json_array()};
@@ -393,6 +405,7 @@ json_t *advice_for(const Survey *survey, const Timing *timing)
     advise_divergence(&adviser);
     advise_atomics(&adviser);
     advise_barriers(&adviser);
+    advise_spills(&adviser);
     advise_grid(&adviser);
     advise_tail(&adviser);
     return adviser.list;

@@ -12,6 +12,27 @@ static const double ATTEMPT_WAVEFRONTS = 3, RIVAL_ATTEMPTS = 0.45;
 /* What is this small a part of L2 is taken to be there already, from the work that wrote it. */
 static const double WARM_SHARE = 0.25;
 
+/* The assembler first spills addresses and bounds, which the inner loop seldom needs. */
+static const double COLD_WORDS = 8;
+
+double spilled_share(const Launch *launch)
+{
+    double words = (double)launch->spilled_bytes / 4;
+
+    return words > COLD_WORDS ? (words - COLD_WORDS) / (words + launch->registers) : 0;
+}
+
+/* PTX shows no spill. A result that has no register is loaded, and stored through to L2. */
+static void add_spills(double *units, double results)
+{
+    double sectors = results * LINE_BYTES / SECTOR_BYTES;
+
+    units[RESOURCE_ISSUE] += 2 * results;
+    units[RESOURCE_L1] += 2 * results;
+    units[RESOURCE_PORT] += sectors;
+    units[RESOURCE_L2] += sectors * L2_STORE_PACKET;
+}
+
 /* The assembler has a warp add up its 32-bit integers before it goes to memory. */
 static bool is_aggregated(const Instruction *instruction, const Tally *tally)
 {
@@ -85,6 +106,8 @@ void load_add_instruction(Load *load, const Survey *survey, size_t at)
     units[lowered->pipe] = sums[SUM_EXECUTIONS] * lowered->passes;
     units[RESOURCE_ISSUE] = sums[SUM_EXECUTIONS] * lowered->slots;
     units[RESOURCE_L1] += sums[SUM_L1_WAVEFRONTS] + sums[SUM_WAVEFRONTS];
+    if (lowered->pipe == RESOURCE_FLOAT)
+        add_spills(units, sums[SUM_EXECUTIONS] * spilled_share(survey->subject->launch));
     if (is_atomic(&survey->subject->code.instructions[at]))
         add_atomic(units, survey, at);
     add_units(load, units, survey->subject->launch->profile);

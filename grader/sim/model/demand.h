@@ -26,3 +26,6 @@ void load_add_instruction(Load *load, const Survey *survey, size_t at);
 double shared_atomic_attempts(const Survey *survey, size_t at);
 
 double demand_miss_latency(const Demand *demand, const Allocation *allocation);
+
+/* The share of a thread's working values that did not fit in its registers. */
+double spilled_share(const Launch *launch);

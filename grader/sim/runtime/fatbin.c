@@ -137,7 +137,7 @@ typedef struct {
     uint16_t size;
 } Info;
 
-enum { INFO_SIZED = 4, INFO_REGISTERS = 0x2f };
+enum { INFO_SIZED = 4, INFO_FRAME_BYTES = 0x11, INFO_REGISTERS = 0x2f };
 
 static Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header)
 {
@@ -152,7 +152,7 @@ static Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header)
     return NULL;
 }
 
-static int find_registers(Elf *elf, const char *kernel)
+static uint32_t find_info(Elf *elf, const char *kernel, uint8_t attribute)
 {
     GElf_Shdr header;
     Elf_Data *infos = elf_rawdata(section_named(elf, ".nv.info", &header), NULL);
@@ -164,24 +164,23 @@ static int find_registers(Elf *elf, const char *kernel)
     Reader in = {infos->d_buf, (const uint8_t *)infos->d_buf + infos->d_size};
     struct {
         Info info;
-        uint32_t symbol, registers;
+        uint32_t symbol, value;
     } item;
 
     while (left(in) >= sizeof item) {
         GElf_Sym symbol;
 
         memcpy(&item, in.at, sizeof item);
-        if (item.info.attribute == INFO_REGISTERS &&
-            gelf_getsym(symbols, (int)item.symbol, &symbol) &&
+        if (item.info.attribute == attribute && gelf_getsym(symbols, (int)item.symbol, &symbol) &&
             g_strcmp0(elf_strptr(elf, header.sh_link, symbol.st_name), kernel) == 0)
-            return (int)MIN(item.registers, 255);
+            return item.value;
         in.at +=
             MIN(left(in), sizeof(Info) + (item.info.format == INFO_SIZED ? item.info.size : 0));
     }
     return 0;
 }
 
-int cubin_registers(GBytes *cubin, const char *kernel)
+ThreadNeeds cubin_thread_needs(GBytes *cubin, const char *kernel)
 {
     size_t size;
     char *image = (char *)g_bytes_get_data(cubin, &size);
@@ -189,8 +188,10 @@ int cubin_registers(GBytes *cubin, const char *kernel)
     elf_version(EV_CURRENT);
 
     Elf *elf = image ? elf_memory(image, size) : NULL;
-    int registers = elf ? find_registers(elf, kernel) : 0;
+    uint32_t registers = elf ? find_info(elf, kernel, INFO_REGISTERS) : 0;
+    ThreadNeeds needs = {(int)MIN(registers, 255),
+                         elf ? find_info(elf, kernel, INFO_FRAME_BYTES) : 0};
 
     elf_end(elf);
-    return registers;
+    return needs;
 }

@@ -16,5 +16,10 @@ size_t fatbin_size(const uint8_t header[FATBIN_HEADER_BYTES]);
  * NULL when there is none, or it is damaged. Any bytes may be given. */
 GBytes *fatbin_image(const uint8_t *fatbin, size_t size, FatbinKind kind, unsigned arch);
 
-/* The registers that each thread of the kernel uses, or 0 when the cubin does not say. */
-int cubin_registers(GBytes *cubin, const char *kernel);
+typedef struct {
+    int registers;
+    size_t frame_bytes; /* of local memory: its arrays, and values that no register was left for */
+} ThreadNeeds;
+
+/* Of each thread of the kernel. What the cubin does not say is 0. */
+ThreadNeeds cubin_thread_needs(GBytes *cubin, const char *kernel);

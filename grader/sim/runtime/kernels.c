@@ -91,6 +91,7 @@ static Launch describe(const Call *call, const Function *function, Kernel *kerne
         .dynamic_shared_bytes = configuration.dynamic_shared_bytes,
         .cooperative = configuration.cooperative,
         .registers = function->registers,
+        .spilled_bytes = function->spilled_bytes,
         .site = configuration.site,
         .device = device,
         .profile = &call->device->profile,

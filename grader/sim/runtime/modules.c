@@ -183,9 +183,12 @@ Function *function_find(const Modules *modules, const void *address)
 static void study(Function *function, const Kernel *kernel)
 {
     GBytes *cubin = function->module->cubin;
+    ThreadNeeds needs = cubin ? cubin_thread_needs(cubin, function->name) : (ThreadNeeds){0};
     KernelCode code = kernel_code(kernel);
 
-    function->registers = cubin ? cubin_registers(cubin, function->name) : 0;
+    function->registers = needs.registers;
+    function->spilled_bytes =
+        needs.frame_bytes - MIN(needs.frame_bytes, kernel_info(kernel)->local_bytes);
     for (size_t i = 0; i < code.count; i++)
         if (code.instructions[i].spelling && strstr(code.instructions[i].spelling, ".sys"))
             function->talks_to_host = true;

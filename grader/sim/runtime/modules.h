@@ -9,7 +9,8 @@ typedef struct Module Module;
 typedef struct {
     Module *module;
     const char *name;
-    int registers;      /* -1 until it has been looked up */
+    int registers; /* -1 until it has been looked up */
+    size_t spilled_bytes;
     bool talks_to_host; /* it orders memory with the host, as __threadfence_system does */
     int dynamic_shared_limit[MAX_DEVICES]; /* as the program has set it, or -1 */
 } Function;

@@ -60,7 +60,7 @@ typedef struct {
     Elf64_Ehdr header;
     Elf64_Shdr sections[4];
     Elf64_Sym symbols[2];
-    uint32_t infos[4];
+    uint32_t infos[8];
     char names[24];
 } Cubin;
 
@@ -78,7 +78,7 @@ static const Cubin CUBIN = {
                  {.sh_name = 3, .sh_type = SHT_SYMTAB, .sh_link = 1, PART(symbols)},
                  {.sh_name = 11, .sh_type = SHT_LOPROC, PART(infos)}},
     .symbols = {{0}, {.st_name = 1}},
-    .infos = {0x00ff1b03, 0x00082f04, 1, 40},
+    .infos = {0x00ff1b03, 0x00082f04, 1, 40, 0x00081104, 1, 176},
     .names = "\0k\0.symtab\0.nv.info",
 };
 
@@ -108,8 +108,9 @@ START_TEST(test_registers_come_from_the_cubin)
 {
     g_autoptr(GBytes) cubin = g_bytes_new(&CUBIN, sizeof CUBIN);
 
-    ck_assert_int_eq(cubin_registers(cubin, "k"), 40);
-    ck_assert_int_eq(cubin_registers(cubin, "other"), 0);
+    ck_assert_int_eq(cubin_thread_needs(cubin, "k").registers, 40);
+    ck_assert_uint_eq(cubin_thread_needs(cubin, "k").frame_bytes, 176);
+    ck_assert_int_eq(cubin_thread_needs(cubin, "other").registers, 0);
 }
 END_TEST
 
@@ -141,7 +142,7 @@ START_TEST(test_any_bytes_are_survived)
             g_bytes_get_data(fatbin, NULL), g_bytes_get_size(fatbin), FATBIN_PTX, 70 + i % 3 * 10);
 
         images += image != NULL;
-        counts += cubin_registers(cubin, "k") != 0;
+        counts += cubin_thread_needs(cubin, "k").registers != 0;
     }
     /* The damage was neither always harmless nor always caught at the door. */
     ck_assert(images > tries / 10 && images < tries && counts > tries / 10 && counts < tries);
