@@ -3,7 +3,8 @@ SUITES := $(patsubst %.c,$(BUILD)/%,$(shell find tests -name 'test_*.c' 2>/dev/n
 SCRIPTS := $(shell find tests -name 'test_*.sh' 2>/dev/null | sort)
 CHECK_LIBS = $(call libs,check)
 ONLY ?=
-CHOSEN_TESTS := $(strip $(foreach t,$(SCRIPTS) $(SUITES),$(if $(findstring $(or $(ONLY),tests),$t),$t)))
+chosen = $(foreach path,$(1),$(if $(strip $(foreach word,$(or $(ONLY),tests),$(findstring $(word),$(path)))),$(path)))
+CHOSEN_TESTS := $(strip $(call chosen,$(SCRIPTS) $(SUITES)))
 
 # A suite is linked with the helpers beside it: the C files in its folder that are not suites.
 suite_helpers = $(call objects,$(filter-out $(1)test_%,$(wildcard $(1)*.c)))

@@ -1,4 +1,5 @@
 /* Reading students' names from a download, and making them safe. */
+#include "support/fuzz.h"
 #include "support/suite.h"
 
 #include "class/names.h"
@@ -115,8 +116,15 @@ START_TEST(test_any_bytes_give_a_safe_name)
 }
 END_TEST
 
+START_TEST(test_the_fuzzer_s_corpus_does_no_harm)
+{
+    ck_assert_uint_gt(fuzz_replay("tests/class/corpus"), 0);
+}
+END_TEST
+
 void suite_add_tests(TCase *tests)
 {
+    tcase_add_test(tests, test_the_fuzzer_s_corpus_does_no_harm);
     tcase_add_loop_test(tests, test_entry_names, 0, G_N_ELEMENTS(entries));
     tcase_add_test(tests, test_names_compare_without_case_or_accents);
     tcase_add_test(tests, test_file_names_are_tame);

@@ -1,4 +1,5 @@
 /* The record comes from the student's process, so it is read with suspicion. */
+#include "support/fuzz.h"
 #include "support/suite.h"
 #include "trace/view.h"
 
@@ -65,8 +66,15 @@ START_TEST(test_a_flood_of_operations_is_cut_short)
 }
 END_TEST
 
+START_TEST(test_the_fuzzer_s_corpus_does_no_harm)
+{
+    ck_assert_uint_gt(fuzz_replay("tests/trace/corpus"), 0);
+}
+END_TEST
+
 void suite_add_tests(TCase *tests)
 {
+    tcase_add_test(tests, test_the_fuzzer_s_corpus_does_no_harm);
     tcase_add_test(tests, test_a_repeated_finding_keeps_its_last_count);
     tcase_add_test(tests, test_only_the_last_call_s_operations_are_kept);
     tcase_add_test(tests, test_nonsense_is_passed_over);

@@ -1,5 +1,6 @@
 /* The reader of fat binaries, on sound ones and on damaged ones. */
 #include "sim/runtime/fatbin.h"
+#include "support/fuzz.h"
 #include "support/suite.h"
 
 #include <elf.h>
@@ -149,8 +150,15 @@ START_TEST(test_any_bytes_are_survived)
 }
 END_TEST
 
+START_TEST(test_the_fuzzer_s_corpus_does_no_harm)
+{
+    ck_assert_uint_gt(fuzz_replay("tests/sim/runtime/corpus"), 0);
+}
+END_TEST
+
 void suite_add_tests(TCase *tests)
 {
+    tcase_add_test(tests, test_the_fuzzer_s_corpus_does_no_harm);
     tcase_add_loop_test(tests, test_each_packing_gives_the_text, 0, 3);
     tcase_add_test(tests, test_the_nearest_architecture_of_the_kind_is_chosen);
     tcase_add_test(tests, test_registers_come_from_the_cubin);

@@ -1,9 +1,6 @@
-/* A libFuzzer target for the names in a download: make fuzz-names. */
+/* The names in a download, for libFuzzer. */
+#include "support/fuzz.h"
 #include "class/names.h"
-
-#include <stdint.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void check_shown(const char *text)
 {

@@ -1,0 +1,27 @@
+# The tests under the sanitizers, and the parsers under libFuzzer. Each has a build of its own.
+SANITIZED = -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
+
+.PHONY: test-asan test-tsan fuzz
+test-asan: ## run the tests under AddressSanitizer and UBSan
+	@$(MAKE) test BUILD=$(BUILD)/asan CFLAGS='$(SANITIZED) -fsanitize=address,undefined'
+
+test-tsan: ## run the tests of the threaded runtime under ThreadSanitizer
+	@$(MAKE) test BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED) -fsanitize=thread' ONLY='$(or $(ONLY),sim/api sim/host sim/runtime)'
+
+FUZZED := $(patsubst %/fuzz.c,%,$(shell find tests -name fuzz.c 2>/dev/null))
+FUZZ_SECONDS ?= 120
+
+fuzz: ## fuzz the parsers, with clang: ONLY=ptx FUZZ_SECONDS=120
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang \
+	    CFLAGS='$(SANITIZED) -fsanitize=fuzzer-no-link,address,undefined' \
+	    $(foreach folder,$(call chosen,$(FUZZED)),fuzz/$(folder))
+
+$(FUZZED:%=$(BUILD)/%/fuzzer): $(BUILD)/%/fuzzer: $(BUILD)/obj/%/fuzz.o $(BUILD)/libgrader.a $(BUILD)/libsim.a
+	@mkdir -p $(@D)/corpus
+	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $< \
+	    $(BUILD)/lib$(if $(filter tests/sim/%,$*),sim,grader).a $(SIM_LIBS) $(GRADER_LIBS) -o $@
+
+# An input that breaks a parser is left in its corpus folder, where it is a test from then on.
+$(FUZZED:%=fuzz/%): fuzz/%: $(BUILD)/%/fuzzer
+	@$< $(<D)/corpus $*/corpus $(addprefix -dict=,$(wildcard $*/corpus.dict)) -artifact_prefix=$*/corpus/ \
+	    -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_final_stats=1
