@@ -16,10 +16,13 @@ fuzz: ## fuzz the parsers, with clang: ONLY=ptx FUZZ_SECONDS=120
 	    CFLAGS='$(SANITIZED) -fsanitize=fuzzer-no-link,address,undefined' \
 	    $(foreach folder,$(call chosen,$(FUZZED)),fuzz/$(folder))
 
-$(FUZZED:%=$(BUILD)/%/fuzzer): $(BUILD)/%/fuzzer: $(BUILD)/obj/%/fuzz.o $(BUILD)/libgrader.a $(BUILD)/libsim.a
+# Not the runtime, whose pthread_create would take the place of the fuzzer's.
+SIM_PARSERS := $(call objects,$(wildcard $(patsubst %,grader/sim/%/*.c,base ptx exec check)) grader/sim/runtime/fatbin.c)
+
+$(FUZZED:%=$(BUILD)/%/fuzzer): $(BUILD)/%/fuzzer: $(BUILD)/obj/%/fuzz.o $(BUILD)/libgrader.a $(SIM_PARSERS)
 	@mkdir -p $(@D)/corpus
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $< \
-	    $(BUILD)/lib$(if $(filter tests/sim/%,$*),sim,grader).a $(SIM_LIBS) $(GRADER_LIBS) -o $@
+	    $(if $(filter tests/sim/%,$*),$(SIM_PARSERS),$(BUILD)/libgrader.a) $(SIM_LIBS) $(GRADER_LIBS) -o $@
 
 # An input that breaks a parser is left in its corpus folder, where it is a test from then on.
 $(FUZZED:%=fuzz/%): fuzz/%: $(BUILD)/%/fuzzer

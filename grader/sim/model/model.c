@@ -69,7 +69,7 @@ Model *model_new(void)
 {
     Model *model = g_new(Model, 1);
 
-    *model = (Model){.instruments = {patterns_new(), history_new()},
+    *model = (Model){.instruments = {patterns_new(), history_new(), NULL},
                      .shapes = table_by_bytes(shape_free)};
     return model;
 }
