@@ -205,7 +205,7 @@ Build *build_answer(const Setting *setting, const BuildRequest *request, GError 
         return NULL;
 
     g_autofree char *slot = request->keep ? answer_slot(request) : NULL;
-    g_auto(GStrv) flags = nvcc_flags(request->card);
+    g_auto(GStrv) flags = nvcc_flags(setting->toolkit, request->card);
     StepEnd end = compile_answer(build, request->source, (const char *const *)flags, slot, error);
     if (end == STEP_DONE)
         end = link_program(build, request, objects, error);

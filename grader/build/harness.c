@@ -33,7 +33,7 @@ static bool compile_host(Workshop *workshop, const char *compiler, const char *s
 static bool compile_cuda(Workshop *workshop, const Gpu *card, const char *source,
                          const char *object, const char *slot, GError **error)
 {
-    g_auto(GStrv) flags = nvcc_flags(card);
+    g_auto(GStrv) flags = nvcc_flags(workshop->setting.toolkit, card);
     g_autoptr(GPtrArray) argv = nvcc_command(workshop->setting.toolkit, (const char *const *)flags);
 
     command_add(argv, "-c", source, NULL);

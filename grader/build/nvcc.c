@@ -7,10 +7,24 @@
 /* These let a finding name its line, on the device and on the host. */
 #define LINE_NUMBERS " -lineinfo -g -Xcompiler=-fno-optimize-sibling-calls"
 
-char **nvcc_flags(const Gpu *card)
+/* An optimiser takes a host variable that was never set for zero, which would hide the mistake. */
+static const char *unset_variables(const Toolkit *toolkit)
 {
-    g_autofree char *flags = card ? g_strdup_printf("-arch=sm_%d%d", card->major, card->minor)
-                                  : g_strdup(SIMULATOR_CODE LINE_NUMBERS);
+    char *argv[] = {toolkit->cxx, "-dumpversion", NULL};
+    g_autofree char *version = NULL;
+
+    g_spawn_sync(NULL, argv, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &version, NULL, NULL,
+                 NULL);
+    return version && g_ascii_strtoll(version, NULL, 10) >= 12
+               ? " -Xcompiler=-ftrivial-auto-var-init=pattern"
+               : "";
+}
+
+char **nvcc_flags(const Toolkit *toolkit, const Gpu *card)
+{
+    g_autofree char *flags =
+        card ? g_strdup_printf("-arch=sm_%d%d", card->major, card->minor)
+             : g_strconcat(SIMULATOR_CODE LINE_NUMBERS, unset_variables(toolkit), NULL);
 
     return g_strsplit(flags, " ", -1);
 }

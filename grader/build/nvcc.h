@@ -5,7 +5,7 @@
 
 /* With no card they are the simulator's: compute_80, so that verdicts do not depend on anyone's
  * card, and machine code for the register counts. Free with g_strfreev. */
-char **nvcc_flags(const Gpu *card);
+char **nvcc_flags(const Toolkit *toolkit, const Gpu *card);
 
 /* For a released reference: the simulator's code and every card's, with nothing of the source. */
 char **nvcc_release_flags(const Toolkit *toolkit);

@@ -94,6 +94,8 @@ static void fail_at(Trial *trial, const Comparison *comparison, size_t index, ch
     if (cell == CELL_WRONG && isnan(got))
         trial_pattern(trial, "a NaN usually comes from memory that was never written, such as what "
                              "the output held at the start");
+    else if (cell == CELL_WRONG && fabs(got) > 1e37)
+        trial_pattern(trial, "a value this large usually comes from a variable that was never set");
     else if (bound > 0 && fabs(got - expected) < 1e-2 * fabs(expected))
         trial_pattern(trial,
                       "it is close, as if a value had passed through a type narrower than float");

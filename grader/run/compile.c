@@ -77,7 +77,7 @@ static bool wants_device_link(const char *const *arguments)
 json_t *program_compile(const Toolkit *toolkit, const Gpu *card, const char *const *arguments,
                         const char *common, const char *output, GError **error)
 {
-    g_auto(GStrv) flags = nvcc_flags(card);
+    g_auto(GStrv) flags = nvcc_flags(toolkit, card);
     g_autoptr(GPtrArray) argv = nvcc_command(toolkit, (const char *const *)flags);
     g_autofree char *printed = NULL, *complained = NULL;
     int status = 0;
