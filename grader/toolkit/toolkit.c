@@ -203,6 +203,7 @@ static void preload_sanitizer(GStrvBuilder *env)
         g_autofree char *setting = g_strconcat("LD_PRELOAD=", library.dli_fname, NULL);
 
         g_strv_builder_add(env, setting);
+        g_strv_builder_add(env, "ASAN_OPTIONS=detect_leaks=0"); /* They would be the student's. */
     }
 }
 

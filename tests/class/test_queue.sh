@@ -14,7 +14,7 @@ chmod +x "$TMP/bin/bsub"
 printf '#!/bin/sh\ncd "%s" && PATH="%s" exec "%s" "$@"\n' "$TMP/course" "$TMP/bin" "$CUDALAB" >"$TMP/cudalab"
 chmod +x "$TMP/cudalab"
 
-make queue CUDALAB="$TMP/cudalab" LAB=lab05 SCHEDULER=lsf QUEUE=gpuq ACCOUNT=cs1 \
+make queue BUILD="${BUILD#"$ROOT"/}" CUDALAB="$TMP/cudalab" LAB=lab05 SCHEDULER=lsf QUEUE=gpuq ACCOUNT=cs1 \
     QUEUE_OPTIONS="-R 'span[hosts=1] x'" >"$TMP/log" 2>&1
 check "bsub is given the job" contains "$TMP/arguments" "-J|cudalab-lab05|-oo|build/queue/lab05.log|\
 -eo|build/queue/lab05.err|-q|gpuq|-P|cs1|-W|15|-gpu|num=1|-R|span[hosts=1] x|./build/queue/lab05.sh|"

@@ -25,7 +25,7 @@ check "the ladder compiles for the oldest card that CUDA 13 supports" \
     -o "$TMP/sgemm.o"
 
 if has_gpu; then
-    check "the benchmark finds every kernel right" make bench-kernels BUILD="$BUILD"
+    check "the benchmark finds every kernel right" make bench-kernels BUILD="${BUILD#"$ROOT"/}"
     check "it plots the ladder" contains "$BUILD/bench/kernels/ladder.svg" "7 more cells a thread"
 else
     make bench-kernels >"$TMP/bench.txt" 2>&1

@@ -24,6 +24,21 @@ static void pair(const char *name, size_t bytes, Take take, Give give)
         "us", "undoing %s, %zu bytes", name, bytes);
 }
 
+static __global__ void touch(volatile char *page)
+{
+    *page = 1;
+}
+
+static void visit_managed_page()
+{
+    char *page;
+    HANDLE_ERROR(cudaMallocManaged(&page, 4096));
+    touch<<<1, 1>>>(page);
+    HANDLE_ERROR(cudaDeviceSynchronize());
+    *(volatile char *)page = 2;
+    HANDLE_ERROR(cudaFree(page));
+}
+
 static void allocations(char *pageable)
 {
     void *p = nullptr;
@@ -38,6 +53,8 @@ static void allocations(char *pageable)
             "cudaHostRegister", bytes, [&] { HANDLE_ERROR(cudaHostRegister(pageable, bytes, 0)); },
             [&] { HANDLE_ERROR(cudaHostUnregister(pageable)); });
     }
+
+    row(host_ms(visit_managed_page) * 1e3, "us", "a managed page, to a kernel and back");
 
     /* Small allocations are cut from a larger piece, which these keep alive. */
     void *device = nullptr, *pinned = nullptr;

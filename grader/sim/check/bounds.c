@@ -87,7 +87,7 @@ static bool is_inside(const Target *target, Owner owner, uint64_t address)
 
 static bool is_near(Owner owner, uint64_t address)
 {
-    uint64_t reach = owner.allocation ? NEAR_GLOBAL : NEAR_ON_CHIP;
+    uint64_t reach = owner.allocation ? NEAR_GLOBAL + owner.size : NEAR_ON_CHIP;
 
     return address - (owner.address - reach) < owner.size + 2 * reach;
 }
