@@ -24,7 +24,8 @@ untouched() {
 }
 check "nothing was graded twice" untouched
 check "a hungry answer is told why" contains "$out/reports/memory.txt" "memory"
-check "a forking answer is told why" contains "$out/reports/fork.txt" "processes"
+check_unsanitized "the memory limit comes first" \
+    "a forking answer is told why" contains "$out/reports/fork.txt" "processes"
 check "a flood cannot reach the terminal" lacks "$out/reports/flood.txt" $'\033'
 check "or the page" lacks "$out/reports/flood.html" "<script>"
 check "or break the JSON" holds "$out/reports/flood.json" '.labs[0].score == 0'

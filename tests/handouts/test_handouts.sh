@@ -14,7 +14,7 @@ build() { make "$@" HANDOUT_LABS=lab02; }
 # What a reader sees of a file, on one line and with no spaces, so that layout hides nothing.
 text_of() {
     case $1 in
-    *.html) pandoc "$1" --to plain ;;
+    *.html) pandoc "$1" --to plain --columns 2000 ;;
     *.pdf) pdftotext -raw "$1" - ;;
     *.ipynb) jq -j '.cells[].source[]' "$1" ;;
     esac | tr -d '[:space:]'

@@ -72,4 +72,5 @@ from_the_archive() {
         self_contained "$TMP/un packed"/* && "$TMP/un packed"/*/bin/cudalab init "$TMP/second" &&
         scores "$TMP/second" 100 LAB=lab05 SRC=solutions
 }
-check "the archive has its libraries, and grades" from_the_archive
+check_unsanitized "a path with a space cannot be preloaded" \
+    "the archive has its libraries, and grades" from_the_archive

@@ -9,6 +9,9 @@ CUDALAB=$BUILD/cudalab
 TMP=$(mktemp -d)
 trap 'rm -rf "$TMP"' EXIT
 
+# The runtime of a sanitizer that the simulator was built with must be loaded ahead of it.
+SANITIZER=$(ldd "$BUILD"/sim/libcudart.so.?? | awk '/lib[at]san/ { print $3 }')
+
 # check NAME COMMAND...: passes when the command succeeds, and shows its output otherwise.
 check() {
     local name=$1 output
@@ -22,6 +25,9 @@ check() {
 
 # skip NAME REASON
 skip() { echo "skip - $1 ($2)"; }
+
+# check_unsanitized REASON NAME COMMAND...: a check that a sanitizer gets in the way of.
+check_unsanitized() { if [ -n "$SANITIZER" ]; then skip "$2" "$1"; else check "${@:2}"; fi; }
 
 # contains FILE TEXT, lacks FILE TEXT
 contains() { grep -qF -- "$2" "$1" || { echo "no '$2' in:"; cat "$1"; false; }; }

@@ -12,7 +12,11 @@ static cudaError_t allocate(Call *call, MemoryKind kind, size_t size, unsigned f
     cudaError_t error = call_ready(call) ?: allocations_new(call, kind, size, flags, pointer);
 
     if (!error)
-        call_spend(call, kind == MEMORY_PINNED ? CALL_PIN : CALL_MALLOC, size);
+        call_spend(call,
+                   kind == MEMORY_PINNED    ? CALL_PIN
+                   : kind == MEMORY_MANAGED ? CALL_MANAGED
+                                            : CALL_MALLOC,
+                   size);
     return error;
 }
 

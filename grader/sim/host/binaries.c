@@ -4,10 +4,14 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <glib.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <unistd.h>
+
+/* Some, such as conda's libstdc++, come with lines of their own, which are not the user's. */
+#define INSTALLED_LIBRARY "*/lib*/lib*.so.[0-9]*"
 
 static const struct link_map *object_at(uintptr_t address)
 {
@@ -38,7 +42,8 @@ static Binary *binary_open(const struct link_map *object)
     elf_version(EV_CURRENT);
     binary->elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
     if (binary->elf) {
-        binary->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
+        if (fnmatch(INSTALLED_LIBRARY, object->l_name, 0) != 0)
+            binary->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
         elf_cntl(binary->elf, ELF_C_FDDONE);
     }
     close(file);

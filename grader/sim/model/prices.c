@@ -17,6 +17,7 @@ static const Price CALLS[CALL_KINDS] = {
     [CALL_PROPERTIES] = {365, 0},    [CALL_STREAM_CREATE] = {1.8, 0},
     [CALL_EVENT_CREATE] = {0.25, 0}, [CALL_CONTEXT] = {290000, 0},
     [CALL_THREAD] = {100, 0},        [CALL_HOST_LOOP] = {0, 3},
+    [CALL_MANAGED] = {250, 0},
 };
 static const Price SMALL_MALLOC = {2.2, 0}; /* cut from a piece that the driver already has */
 static const size_t SMALL_BYTES = 1 << 20;

@@ -22,6 +22,7 @@ typedef enum {
     CALL_ENQUEUE,       /* queueing a copy, a set, an event or a wait for one */
     CALL_SYNC,          /* from the end of the awaited work to the return; blocking copies too */
     CALL_MALLOC,        /* by size */
+    CALL_MANAGED,       /* cudaMallocManaged, with the faults that move its first page each way */
     CALL_FREE,          /* by size */
     CALL_PIN,           /* by size: cudaHostAlloc */
     CALL_UNPIN,         /* by size: cudaFreeHost */

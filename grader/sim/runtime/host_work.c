@@ -76,6 +76,7 @@ static const char *advice_on(CallKind kind)
     case CALL_REGISTER:
         return "pinning memory is slow, and pays only when the buffer is used many times";
     case CALL_MALLOC:
+    case CALL_MANAGED:
         return "allocating is slow beside this work; use the space that you are given, or allocate "
                "once";
     default:

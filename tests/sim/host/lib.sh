@@ -8,9 +8,6 @@ build() {
         -Icommon -Itests "$@" -o "$TMP/$(basename "$1" .cu)"
 }
 
-# The runtime of a sanitizer that the library was built with must be loaded ahead of it.
-SANITIZER=$(ldd "$BUILD"/sim/libcudart.so.?? | awk '/lib[at]san/ { print $3 }')
-
 # simulate PROGRAM ARGUMENT...: leaves its output in $TMP/output and its record, as an array, in
 # $TMP/record.
 simulate() {

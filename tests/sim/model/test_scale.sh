@@ -10,7 +10,7 @@ check "the cases compile" "${NVCC:-nvcc}" -cudart shared -lineinfo -Icommon \
 # record MODE CASE N [SEED]: prints the record as one array.
 record() {
     CUDALAB_SIM_MODE=$1 CUDALAB_SIM_SEED=${4:-1} CUDALAB_SIM_RECORD_FD=3 LD_LIBRARY_PATH=$BUILD/sim \
-        "$TMP/scale" "$2" "$3" 3>&1 >&2 | jq -s .
+        LD_PRELOAD=$SANITIZER "$TMP/scale" "$2" "$3" 3>&1 >&2 | jq -s .
 }
 
 # modelled CASE N FILTER
