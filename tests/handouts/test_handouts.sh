@@ -24,10 +24,11 @@ shows() { text_of "$1" | grep -qF -- "${2// /}" || { echo "no '$2' in $1"; false
 shows_all() { for file in "${@:2}"; do shows "$file" "$1" || return; done; }
 
 # The lines of a lab's solutions and answers that are long enough to give something away, and that
-# students are not handed anyway.
+# students are not handed anyway. One plain call gives nothing away.
 secrets_of() {
     { cat solutions/"$1"/*.cu && pandoc "solutions/$1/answers.md" --to plain; } | tr -d ' ' |
-        grep -E '.{32}' | grep -vxFf <(cat labs/"$1"/*.{cu,h} labs/"$1"/harness/starter.cu 2>/dev/null | tr -d ' ')
+        grep -E '.{32}' | grep -vxE 'HANDLE_ERROR\(cuda\w+\(\w*\)\);' |
+        grep -vxFf <(cat labs/"$1"/*.{cu,h} labs/"$1"/harness/starter.cu 2>/dev/null | tr -d ' ')
 }
 
 # keeps_secrets LAB FILE...
