@@ -27,7 +27,9 @@ if [ $$ != 1 ]; then
 fi
 
 home=${SLURM_HOME:?}
-hostname localhost && ip link set lo up && mount -t tmpfs none /sys/fs/cgroup ||
+# Slurm looks names up in a way that fails on a machine whose only address is 127.0.0.1.
+hostname localhost && ip link set lo up && ip address add 127.0.0.2/8 dev lo &&
+    mount -t tmpfs none /sys/fs/cgroup ||
     cannot "the cluster's namespaces could not be set up"
 chmod 755 "$home"
 mkdir "$home/state" "$home/spool"
