@@ -57,6 +57,7 @@ NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 Gres=gpu:1
 PartitionName=main Nodes=localhost Default=YES
 PartitionName=gpu Nodes=localhost
 CONF
+echo CgroupPlugin=cgroup/v1 >"$home/cgroup.conf" # which, unlike v2, does nothing until it is used
 # Slurm hands out this stand-in as it would a card.
 touch "$home/gpu0"
 echo "Name=gpu File=$home/gpu0" >"$home/gres.conf"
