@@ -47,8 +47,8 @@ copy_course "$TMP/my course"
 echo '#error' >"$TMP/my course/labs/lab05/dot.cu"
 cd "$TMP/my course" || exit
 "$CUDALAB" queue lab05 --queue gpu --wait >"$TMP/log" 2>&1
-check "queue leaves the report in a .log file" contains build/queue/lab05.log "does not compile"
-check "and prints it" contains "$TMP/log" "does not compile"
+check "queue leaves the report in a .log file" contains build/queue/lab05.log "it does not build"
+check "and prints it" contains "$TMP/log" "it does not build"
 check "with nothing in the .err file" cmp build/queue/lab05.err /dev/null
 check "it used that queue, and a GPU" \
     grep -E '^gpu gres.gpu:1' <(squeue --states=all --noheader --format='%P %b')
