@@ -75,11 +75,12 @@ static Workload workload_named(const char *name, int n)
     return {dot, scalar_dot, strcmp(name, "dot") == 0 ? DOT_BLOCKS : blocks, THREADS, n, 1};
 }
 
+// Kernels run in the thread that launches them. Under a CPU limit, the process's clock is coarse.
 static double cpu_seconds()
 {
     timespec now;
 
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return now.tv_sec + now.tv_nsec * 1e-9;
 }
 
