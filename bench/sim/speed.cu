@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 #include <vector>
 
-const int THREADS = 256, DOT_BLOCKS = 128, TILE = 16, ROUNDS = 7;
+const int THREADS = 256, DOT_BLOCKS = 128, TILE = 16, ROUNDS = 15;
 
 __global__ void add(float *sum, const float *a, const float *b, int n)
 {

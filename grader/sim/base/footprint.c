@@ -108,10 +108,11 @@ static void set_bits(uint64_t *bits, size_t first, size_t last)
         bits[first_word] |= from_first & to_last;
         return;
     }
-    bits[first_word] |= from_first;
+    /* A whole word is not read first, which would wait for memory. */
+    bits[first_word] = ~from_first ? bits[first_word] | from_first : from_first;
     for (size_t word = first_word + 1; word < last_word; word++)
         bits[word] = ~UINT64_C(0);
-    bits[last_word] |= to_last;
+    bits[last_word] = ~to_last ? bits[last_word] | to_last : to_last;
 }
 
 void footprint_add(Footprint *footprint, const Allocation *allocation, TouchKind kind,

@@ -14,6 +14,7 @@ enum {
     GLOBAL_LOG = 1024,
     SHARED_LOG = 4096,
     LARGE_PLANE = 1 << 18,
+    DENSE_PLANE = 1 << 26, /* up to here, huge pages save more time than they can waste memory */
 };
 
 struct LoggedRead {
@@ -63,6 +64,8 @@ static Stamp *plane_new(size_t bytes)
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED)
         g_error("there is no memory left to check for races");
+    if (bytes <= DENSE_PLANE)
+        madvise(pages, bytes, MADV_HUGEPAGE);
     return pages;
 }
 
@@ -94,6 +97,14 @@ Stamp *history_plane(History *history, Plane plane)
     if (!history->planes[plane])
         history->planes[plane] = plane_new(plane_bytes(history, history->shift));
     return history->planes[plane];
+}
+
+void history_prefetch(const History *history, uint64_t low, uint64_t high)
+{
+    const Stamp *writes = history->planes[PLANE_WRITE];
+
+    for (uint64_t at = low; writes && at < high; at += CACHE_LINE / sizeof(Stamp) << history->shift)
+        __builtin_prefetch(&writes[at >> history->shift], 1);
 }
 
 static void split_cells(History *history, unsigned shift)

@@ -1,8 +1,11 @@
 /* From a warp's addresses to places in memory. */
 #include "sim/check/check.h"
+#include "sim/check/history.h"
 #include "sim/exec/access.h"
 
 #include <string.h>
+
+enum { CACHED_BYTES = 1 << 19 }; /* A region up to this size stays in the processor's caches. */
 
 void region_free(gpointer region)
 {
@@ -161,6 +164,20 @@ static uint32_t take_stack_lanes(Target *target)
     return lanes;
 }
 
+/* The commonest access: the whole warp's, to consecutive elements from the offset `lead`. */
+static ALWAYS_INLINE bool is_one_row(Target *target, uint64_t start, uint64_t lead)
+{
+    uint64_t size = target->size, strays = 0;
+
+    if (target->addresses[WARP_SIZE - 1] - target->addresses[0] != (WARP_SIZE - 1) * size)
+        return false;
+    EVERY_LANE (l) {
+        target->offsets[l] = target->addresses[l] - start;
+        strays |= target->offsets[l] ^ (lead + l * (uint32_t)size);
+    }
+    return !strays && size == target->alignment;
+}
+
 /* Fills in the offsets of these lanes. False unless all are aligned and within the region. */
 static ALWAYS_INLINE bool measure(Target *target, const Region *region, uint32_t lanes)
 {
@@ -169,6 +186,12 @@ static ALWAYS_INLINE bool measure(Target *target, const Region *region, uint32_t
     uint64_t low = UINT64_MAX, high = 0, bits = 0, strays = 0;
     uint64_t origin = lead - (uint64_t)first * size;
 
+    if (lanes == ALL_LANES && is_one_row(target, start, lead)) {
+        target->low = lead;
+        target->high = lead + WARP_SIZE * size;
+        target->contiguous = true;
+        return target->high <= region->size && !(target->addresses[0] & (size - 1));
+    }
     EVERY_LANE (l) {
         uint64_t mask = (uint64_t)(int32_t)lane_mask(lanes, l);
         uint64_t offset = ((target->addresses[l] - start) & mask) | (lead & ~mask);
@@ -250,12 +273,32 @@ static void add_to_footprint(const Target *target)
                   site);
 }
 
+/* Blocks and warps run in a shuffled order, which the processor's caches cannot foresee. So the
+ * first warp of a block asks for the rows that the others are likely to want. */
+static void prefetch_for_block(const Target *target)
+{
+    const Region *region = target->region;
+    uint64_t row = WARP_SIZE * target->size, first = target->low - target->warp->index * row;
+    uint64_t end = MIN(first + target->warp->run->warp_count * row, region->size);
+
+    for (uint64_t at = first; at < end; at += CACHE_LINE) {
+        __builtin_prefetch(region->bytes + at);
+        if (region->undefined)
+            __builtin_prefetch(region->undefined + at);
+    }
+    if (target->kind == ACCESS_STORE && region->history)
+        history_prefetch(region->history, first, end);
+}
+
 void target_announce(const Target *target)
 {
     const Warp *warp = target->warp;
     Run *run = warp->run;
     const Region *region = target->region;
 
+    if (region->size > CACHED_BYTES && region->bytes && target->contiguous &&
+        warp->index == warp->block->turns[0])
+        prefetch_for_block(target);
     if (region->in_flight)
         copies_check_access(target);
     if (target->step->guess)

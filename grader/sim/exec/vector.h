@@ -12,6 +12,8 @@
 #define VECTORISED
 #endif
 
+enum { CACHE_LINE = 64 }; /* of the host's processor */
+
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
 /* Lanes never depend on one another, even where a result overwrites its own source. */
