@@ -1,5 +1,5 @@
 // speed WORKLOAD N: runs a textbook kernel and the scalar loop in turn, checks that they agree, and
-// prints the least CPU seconds that each took, and the process's growth in kilobytes.
+// prints the median CPU seconds that each took, and the process's growth in kilobytes.
 #include "scalar.h"
 
 #include <algorithm>
@@ -84,6 +84,12 @@ static double cpu_seconds()
     return now.tv_sec + now.tv_nsec * 1e-9;
 }
 
+static double median(std::vector<double> values)
+{
+    std::sort(values.begin(), values.end());
+    return values[values.size() / 2];
+}
+
 static long peak_kilobytes()
 {
     rusage usage;
@@ -121,7 +127,7 @@ int main(int, char **argv)
     std::vector<float> a = random_values(work.inputs), b = random_values(work.inputs);
     std::vector<float> expected(work.outputs), got(work.outputs);
     float *device_a = on_device(a), *device_b = on_device(b), *out = on_device(got);
-    double simulated = 1e9, scalar = 1e9;
+    std::vector<double> simulated, scalar;
 
     for (int round = 0; round < ROUNDS; round++) {
         cudaMemset(out, 0, work.outputs * sizeof(float));
@@ -132,12 +138,12 @@ int main(int, char **argv)
         cudaDeviceSynchronize();
         double middle = cpu_seconds();
         work.loop(expected.data(), a.data(), b.data(), n);
-        scalar = std::min(scalar, cpu_seconds() - middle);
-        simulated = std::min(simulated, middle - start);
+        scalar.push_back(cpu_seconds() - middle);
+        simulated.push_back(middle - start);
     }
     cudaMemcpy(got.data(), out, work.outputs * sizeof(float), cudaMemcpyDeviceToHost);
     for (float *memory : {device_a, device_b, out})
         cudaFree(memory);
-    printf("%g %g %ld\n", simulated, scalar, peak_kilobytes() - at_start);
+    printf("%g %g %ld\n", median(simulated), median(scalar), peak_kilobytes() - at_start);
     return got != expected;
 }

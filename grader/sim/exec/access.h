@@ -27,7 +27,12 @@ typedef struct {
 void target_begin(Target *target, Warp *warp, const Step *step, unsigned source, uint32_t lanes);
 
 /* Moves to the next region that some lanes reach, reporting those that reach none. */
-bool target_next(Target *target);
+bool target_take_lanes(Target *target);
+
+static inline bool target_next(Target *target)
+{
+    return target->pending && target_take_lanes(target);
+}
 
 /* Tells the race checker, the footprint and the observer, before the access happens. */
 void target_announce(const Target *target);

@@ -29,6 +29,7 @@ typedef struct Step Step;
 typedef void LaneOp(Lanes *d, const Lanes *a, const Lanes *b, const Lanes *c, const Step *step);
 
 typedef enum {
+    STEP_RENAME,   /* done once and for all, when the kernel was prepared */
     STEP_COMPUTE,  /* by its LaneOp */
     STEP_EVALUATE, /* a lane at a time */
     STEP_LOAD,

@@ -5,6 +5,7 @@
 typedef struct {
     Kernel *kernel;
     GHashTable *constants[2]; /* Slot by value: narrow, then wide */
+    const uint8_t *writes;    /* from count_writes */
 } Builder;
 
 static Slot add_constant(Kernel *kernel, uint64_t value, bool wide)
@@ -163,6 +164,44 @@ static StepKind kind_of(Builder *builder, Step *step)
     }
 }
 
+/* For each register, 1 when one instruction writes it before any other names it; else more. */
+static uint8_t *count_writes(const PtxCode *code)
+{
+    uint8_t *writes = g_malloc0(code->registers->len + 1);
+
+    for (guint i = 0; i < code->instructions->len; i++) {
+        const Instruction *instruction = code_instruction(code, i);
+
+        for (unsigned k = 0; k < instruction->source_count; k++)
+            if (instruction->sources[k].kind == OPERAND_REGISTER &&
+                !writes[instruction->sources[k].index])
+                writes[instruction->sources[k].index] = 2;
+        for (unsigned k = 0; k < instruction->destination_count; k++)
+            if (instruction->destinations[k].kind == OPERAND_REGISTER)
+                writes[instruction->destinations[k].index] =
+                    writes[instruction->destinations[k].index] ? 2 : 1;
+    }
+    return writes;
+}
+
+/* Half of a short kernel only copies parameters and thread numbers into registers. A register that
+ * is set once, on the way in, can simply be another name for what it copies. */
+static bool is_renaming(const Builder *builder, const Step *step)
+{
+    const Kernel *kernel = builder->kernel;
+    const Instruction *instruction = step->instruction;
+    const Operand *to = &instruction->destinations[0];
+    bool copies = instruction->opcode == OP_CVTA
+                      ? window_shift(instruction) == 0 && step->from[0] & SLOT_CONSTANT
+                      : kernel->segment_of[step - kernel->steps] == 0 &&
+                            (instruction->opcode == OP_LD ||
+                             (instruction->opcode == OP_MOV &&
+                              instruction->sources[0].kind == OPERAND_SPECIAL));
+
+    return step->plain && copies && to->kind == OPERAND_REGISTER &&
+           builder->writes[to->index] == 1 && !((step->to[0] ^ step->from[0]) & SLOT_WIDE);
+}
+
 static void build_step(Builder *builder, Step *step, const Instruction *instruction)
 {
     Kernel *kernel = builder->kernel;
@@ -184,13 +223,19 @@ static void build_step(Builder *builder, Step *step, const Instruction *instruct
         kernel->carry_slot = registers_add(kernel, false);
     step->kind = kind_of(builder, step);
     step->plain = step->kind == STEP_COMPUTE && !step->guarded;
+    if (is_renaming(builder, step)) {
+        kernel->slots[instruction->destinations[0].index] = step->from[0];
+        step->kind = STEP_RENAME;
+        step->plain = false;
+    }
 }
 
 void steps_build(Kernel *kernel)
 {
     g_autoptr(GHashTable) narrow = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) wide = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    Builder builder = {kernel, {narrow, wide}};
+    g_autofree uint8_t *writes = count_writes(kernel->code);
+    Builder builder = {kernel, {narrow, wide}, writes};
 
     kernel->steps = g_new0(Step, kernel->step_count);
     kernel->constants = g_byte_array_new();

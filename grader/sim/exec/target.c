@@ -219,7 +219,7 @@ static uint32_t lanes_within(const Target *target, const Region *region)
     return lanes;
 }
 
-VECTORISED bool target_next(Target *target)
+VECTORISED bool target_take_lanes(Target *target)
 {
     while (target->pending && target->warp->run->status == LAUNCH_DONE) {
         uint32_t lane = first_lane(target->pending), lanes = target->pending;

@@ -129,6 +129,8 @@ static ALWAYS_INLINE bool run_segment(Warp *warp, const Segment *segment, uint32
     bool whole = lanes == warp->live;
 
     for (const Step *end = last + (last->kind != STEP_ENDS_SEGMENT); step < end; step++) {
+        if (step->kind == STEP_RENAME)
+            continue;
         if (step->plain && whole && !warp->tainted) {
             compute(warp, step, slot_lanes(warp, step->to[0]));
             continue;
