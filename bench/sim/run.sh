@@ -12,9 +12,9 @@ compare() {
     local small large
     small=$(measure "$1" "$2") && large=$(measure "$1" "$3") || exit
     awk -v name="$1" -v n="$2" -v target="$4" '{
-        over = (target && $1 > target * $2) || $4 > 12.5 * $1 || $6 > 12.5 * $3
+        over = (target && $1 > target * $2) || $8 > 12.5 * $4 || $7 > 12.5 * $3
         printf "%-9s %8d %7.1f ms %7.2f ms %6.1f %7s %8.1f %10.1f%s\n", name, n, 1e3 * $1, 1e3 * $2,
-               $1 / $2, target ? target : "none", $4 / $1, $6 / $3, over ? "  over the target" : ""
+               $1 / $2, target ? target : "none", $8 / $4, $7 / $3, over ? "  over the target" : ""
         exit over }' <<<"$small $large" || status=1
 }
 

@@ -1,5 +1,6 @@
 // speed WORKLOAD N: runs a textbook kernel and the scalar loop in turn, checks that they agree, and
-// prints the median CPU seconds that each took, and the process's growth in kilobytes.
+// prints the median CPU seconds that each took, the process's growth in kilobytes, and the kernel's
+// least seconds, which other work on the machine disturbs least.
 #include "scalar.h"
 
 #include <algorithm>
@@ -144,6 +145,7 @@ int main(int, char **argv)
     cudaMemcpy(got.data(), out, work.outputs * sizeof(float), cudaMemcpyDeviceToHost);
     for (float *memory : {device_a, device_b, out})
         cudaFree(memory);
-    printf("%g %g %ld\n", median(simulated), median(scalar), peak_kilobytes() - at_start);
+    printf("%g %g %ld %g\n", median(simulated), median(scalar), peak_kilobytes() - at_start,
+           *std::min_element(simulated.begin(), simulated.end()));
     return got != expected;
 }

@@ -10,6 +10,11 @@
 
 #include <glib/gstdio.h>
 
+/* Nearly a third of nvcc's time goes on the Bessel functions and their like in <cmath>. A file is
+ * tried without them first. One that needs them, or what they include, is then compiled as usual.
+ */
+#define WITHOUT_SPECIAL_FUNCTIONS "-D_GLIBCXX_BITS_SPECFUN_H"
+
 /* Whatever the file is called, it is compiled under the lab's own name for it. */
 static char *staged_name(const Lab *lab)
 {
@@ -116,11 +121,18 @@ static StepEnd compile_source(Build *build, const char *const *flags, const char
         return STEP_BROKEN;
     command_add(argv, "-Icommon", include, "-MD", "-MF", "answer.d", "-c", staged, "-o", "answer.o",
                 NULL);
+    g_ptr_array_add(argv, WITHOUT_SPECIAL_FUNCTIONS);
     g_ptr_array_add(argv, NULL);
 
     Step step = {(const char *const *)argv->pdata, (const char *[]){staged, NULL}, "answer.o",
                  slot};
     StepEnd end = answer_step(build, &step, error);
+    if (end == STEP_REJECTED && !strstr(build->log->str, STOPPED_AT_LIMITS)) {
+        g_string_truncate(build->log, 0);
+        json_array_clear(build->errors);
+        argv->pdata[argv->len - 2] = NULL;
+        end = answer_step(build, &step, error);
+    }
     g_remove(path);
     if (end != STEP_BROKEN && includes_foreign_source(build)) {
         g_string_truncate(build->log, 0);
@@ -176,6 +188,8 @@ static StepEnd link_program(Build *build, const BuildRequest *request, GPtrArray
     /* A run path, unlike an rpath, yields to LD_LIBRARY_PATH, and so to the simulator. */
     g_autoptr(GPtrArray) argv = g_ptr_array_new();
     command_add(argv, toolkit->cxx, "-o", "program", "answer.o", NULL);
+    if (toolkit->has_gold)
+        command_add(argv, "-fuse-ld=gold", NULL);
     g_ptr_array_extend(argv, objects, NULL, NULL);
     command_add(argv, "-L", toolkit->library_dir, "-Wl,--enable-new-dtags", "-Xlinker", "-rpath",
                 "-Xlinker", toolkit->library_dir, "-lcudart", "-pthread", "-ldl", request->library,

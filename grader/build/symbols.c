@@ -48,7 +48,13 @@ static bool is_in_contract(const char *symbol, const char *contract)
 
 static bool read_symbols(Workshop *workshop, Symbols *symbols, GError **error)
 {
-    const char *argv[] = {workshop->setting.toolkit->nm, "-gPA", "answer.o", "front.o", NULL};
+    /* With no target named, nm first loads every compiler's plug-in. */
+    const char *argv[] = {workshop->setting.toolkit->nm,
+                          "-gPA",
+                          "--target=elf64-little",
+                          "answer.o",
+                          "front.o",
+                          NULL};
     g_autofree char *header = g_build_filename(workshop->setting.lab->folder, "lab.h", NULL);
     g_autofree char *contract = source_read(header, error);
     g_autoptr(GString) listing = g_string_new(NULL);

@@ -131,8 +131,7 @@ static StepEnd run_tool(const Workshop *workshop, const Step *step, GString *log
     if (result.end == JOB_EXITED && result.code == 0)
         return STEP_DONE;
     if (result.end != JOB_EXITED && result.end != JOB_SIGNALLED)
-        g_string_append_printf(log,
-                               "\nerror: the compiler was stopped at its limits (%d s, %zu MiB)\n",
+        g_string_append_printf(log, "\nerror: " STOPPED_AT_LIMITS " (%d s, %zu MiB)\n",
                                TOOL_LIMITS.cpu_seconds, TOOL_LIMITS.memory_bytes / MIB);
     else if (!has_room(workshop, error))
         return STEP_BROKEN;

@@ -8,6 +8,9 @@
 #include "util/files.h"
 
 /* What every build and run of one lab shares. */
+/* In the log of a step that ran out of time, memory or the like. */
+#define STOPPED_AT_LIMITS "the compiler was stopped at its limits"
+
 typedef struct {
     const Course *course;
     const Lab *lab;

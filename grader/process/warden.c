@@ -20,6 +20,7 @@
 #include <unistd.h>
 
 enum { LOOK_EVERY_MS = 25, LOOKS_PER_DISK_CHECK = 4, GRACE_SECONDS = 1, WORST_OVERLOAD = 20 };
+enum { FIRST_LOOK_MS = 75 };      /* A look reads all of /proc, and most jobs are over by then. */
 enum { SHELL_SIGNAL_BASE = 128 }; /* bubblewrap reports a signal as a shell does */
 
 /* A longer gap between looks means that we were starved or suspended, and the job with us. */
@@ -156,7 +157,7 @@ static void watch(Warden *warden)
     for (double last = now(); reap(warden) && !warden->first_ended && !events[0].revents;) {
         double elapsed = now() - last;
 
-        if (elapsed * 1000 >= LOOK_EVERY_MS) {
+        if (elapsed * 1000 >= (warden->looks ? LOOK_EVERY_MS : FIRST_LOOK_MS)) {
             last += elapsed;
             if (!look(warden, MIN(elapsed, longest_gap)))
                 return;

@@ -184,6 +184,9 @@ static bool find_host_tools(Toolkit *toolkit, GError **error)
     toolkit->nm = find_tool(toolkit, "nm");
     toolkit->objcopy = find_tool(toolkit, "objcopy");
 
+    toolkit->has_gold = g_str_has_prefix(toolkit->cxx ?: "", "/usr/bin/") &&
+                        g_file_test("/usr/bin/ld.gold", G_FILE_TEST_IS_EXECUTABLE);
+
     const char *missing = !toolkit->cxx       ? "g++"
                           : !toolkit->cc      ? "gcc"
                           : !toolkit->nm      ? "nm"

@@ -8,6 +8,7 @@ typedef struct {
     char *nvcc, *cc, *cxx, *nm, *objcopy; /* absolute paths; nvcc is given -ccbin cxx */
     char *version;                        /* "13.0" */
     int major, minor;
+    bool has_gold;                   /* cxx can use that linker, which takes a third of the time */
     char *include_dir, *library_dir; /* those of cuda_runtime.h and NVIDIA's libcudart.so */
     char *sim_dir;                   /* holds our libcudart.so.NN, built for this toolkit */
     char **sim_env;                  /* NAME=value settings that make a program load it */

@@ -13,8 +13,9 @@ static bool write_with_mode(const char *path, const char *data, gssize length, i
 
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return fail(error, "cannot make the folder %s: %s", folder, g_strerror(errno));
-    return g_file_set_contents_full(path, data, length, G_FILE_SET_CONTENTS_CONSISTENT, mode,
-                                    error);
+    return g_file_set_contents_full(
+        path, data, length, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+        mode, error);
 }
 
 bool file_write(const char *path, const char *data, gssize length, GError **error)
