@@ -117,7 +117,7 @@ static void draw_roofline(GString *out, const Roofline *plot)
 
 static void write_time(GString *out, const char *whose, double ms, double longest, const char *tone)
 {
-    html_add(out, "<p>%s: <b>%.*f ms</b>", whose, ms < 1 ? 3 : ms < 100 ? 2 : 0, ms);
+    html_add(out, "<p>%s: <b>%.4g ms</b>", whose, ms);
     html_bar(out, ms / longest, tone);
     html_add(out, "</p>\n");
 }

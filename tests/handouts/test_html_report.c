@@ -117,6 +117,8 @@ START_TEST(test_the_roofline_gives_the_share_of_the_roof)
                 "'peak_gflops': 5e4}}");
 
     ck_assert_contains(page, "modelled for h100");
+    ck_assert_contains(page, "Yours: <b>2 ms</b>");
+    ck_assert_contains(page, "Reference: <b>1.25 ms</b>");
     ck_assert_contains(page, "<b>1.60 times</b>");
     ck_assert_contains(page, "under the slope, and you reach 50.0% of it");
 }
