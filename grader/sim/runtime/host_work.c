@@ -69,9 +69,6 @@ void host_work_deliver(Sim *sim, Site site, double bytes)
 static const char *advice_on(CallKind kind)
 {
     switch (kind) {
-    case CALL_PROPERTIES:
-        return "cudaGetDeviceProperties is slow; ask once and keep the answer, or ask "
-               "cudaDeviceGetAttribute for the one figure";
     case CALL_PIN:
     case CALL_REGISTER:
         return "pinning memory is slow, and pays only when the buffer is used many times";
