@@ -5,6 +5,8 @@ SANITIZED = -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
 test-asan: ## run the tests under AddressSanitizer and UBSan
 	@$(MAKE) test BUILD=$(BUILD)/asan CFLAGS='$(SANITIZED) -fsanitize=address,undefined'
 
+# The checkers report from inside signal handlers on purpose, and give up if that hangs.
+test-tsan: export TSAN_OPTIONS = report_signal_unsafe=0
 test-tsan: ## run the tests of the threaded runtime under ThreadSanitizer
 	@$(MAKE) test BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED) -fsanitize=thread' ONLY='$(or $(ONLY),sim/api sim/host sim/runtime)'
 

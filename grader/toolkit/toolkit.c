@@ -196,10 +196,10 @@ static bool find_host_tools(Toolkit *toolkit, GError **error)
            fail(error, "there is no %s on this machine; `make setup` installs it", missing);
 }
 
-/* A simulator built with a sanitizer needs that sanitizer's library loaded before all else. */
+/* A simulator built with AddressSanitizer needs its library loaded before all else. */
 static void preload_sanitizer(GStrvBuilder *env)
 {
-    void *entry = dlsym(RTLD_DEFAULT, "__asan_init") ?: dlsym(RTLD_DEFAULT, "__tsan_init");
+    void *entry = dlsym(RTLD_DEFAULT, "__asan_init");
     Dl_info library;
 
     if (entry && dladdr(entry, &library) && strstr(library.dli_fname, ".so")) {

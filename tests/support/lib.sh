@@ -11,6 +11,8 @@ trap 'rm -rf "$TMP"' EXIT
 
 # The runtime of a sanitizer that the simulator was built with must be loaded ahead of it.
 SANITIZER=$(ldd "$BUILD"/sim/libcudart.so.?? | awk '/lib[at]san/ { print $3 }')
+# ThreadSanitizer must start a thread before our code runs in it, so there the order is reversed.
+[[ $SANITIZER != *tsan* ]] || SANITIZER="$(echo "$BUILD"/sim/libcudart.so.??) $SANITIZER"
 
 # check NAME COMMAND...: passes when the command succeeds, and shows its output otherwise.
 check() {
