@@ -46,6 +46,8 @@ scenarios() {
     for name in $(sed -n 's/^SCENARIO(\(.*\))/\1/p' "$1"); do
         if [ -n "$SANITIZER" ] && [[ $name = *heap* ]]; then
             skip "${name//_/ }" "the sanitizer has malloc"
+        elif [[ $SANITIZER = *tsan* && $name = endless_host_loop ]]; then
+            skip "${name//_/ }" "the sanitizer holds signals back until the next call"
         else
             check "${name//_/ }" scenario "$1" "$name"
         fi
