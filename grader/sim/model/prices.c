@@ -15,7 +15,7 @@ static const Price CALLS[CALL_KINDS] = {
     [CALL_MALLOC] = {35, 5000},      [CALL_FREE] = {30, 3000},
     [CALL_PIN] = {550, 2.95},        [CALL_UNPIN] = {230, 11},
     [CALL_REGISTER] = {90, 25},      [CALL_UNREGISTER] = {60, 64},
-    [CALL_PROPERTIES] = {5, 0},    [CALL_STREAM_CREATE] = {1.8, 0},
+    [CALL_PROPERTIES] = {5, 0},      [CALL_STREAM_CREATE] = {1.8, 0},
     [CALL_EVENT_CREATE] = {0.25, 0}, [CALL_CONTEXT] = {290000, 0},
     [CALL_THREAD] = {100, 0},        [CALL_HOST_LOOP] = {0, 3},
     [CALL_MANAGED] = {250, 0},

@@ -46,7 +46,7 @@ SCENARIO(copy_past_variable)
 
 SCENARIO(copy_with_wrong_pointers)
 {
-    int host[N] = {}, *unset = (int *)0x123456789000;
+    int host[N] = {}, *unset = (int *)0xdead00000000;
 
     cudaMemcpy(NULL, host, BYTES, H2D);     // FINDS bad-copy: is a null pointer
     cudaMemcpy(unset, host, BYTES, H2D);    // FINDS bad-copy: points to no memory
