@@ -7,6 +7,8 @@
 
 enum { CACHED_BYTES = 1 << 19 }; /* A region up to this size stays in the processor's caches. */
 
+enum { TURNS_AHEAD = 2 };
+
 void region_free(gpointer region)
 {
     race_history_free(((Region *)region)->history);
@@ -273,13 +275,10 @@ static void add_to_footprint(const Target *target)
                   site);
 }
 
-/* Blocks and warps run in a shuffled order, which the processor's caches cannot foresee. So the
- * first warp of a block asks for the rows that the others are likely to want. */
-static void prefetch_for_block(const Target *target)
+static ALWAYS_INLINE void prefetch_bytes(const Target *target, uint64_t first, uint64_t count)
 {
     const Region *region = target->region;
-    uint64_t row = WARP_SIZE * target->size, first = target->low - target->warp->index * row;
-    uint64_t end = MIN(first + target->warp->run->warp_count * row, region->size);
+    uint64_t end = MIN(first + count, region->size);
 
     for (uint64_t at = first; at < end; at += CACHE_LINE) {
         __builtin_prefetch(region->bytes + at);
@@ -290,15 +289,29 @@ static void prefetch_for_block(const Target *target)
         history_prefetch(region->history, first, end);
 }
 
+/* Blocks and warps run in a shuffled order, which the processor's caches cannot foresee. A grid
+ * that is far smaller than the data must loop, so a warp asks for its row of a later turn.
+ * Otherwise a block's first warp asks for the rows of the others. */
+static void prefetch(const Target *target)
+{
+    const Warp *warp = target->warp;
+    uint64_t row = WARP_SIZE * target->size, rows = warp->run->warp_count * row;
+    uint64_t ahead = TURNS_AHEAD * rows * warp->run->launch->grid.x;
+
+    if (ahead < target->region->size / TURNS_AHEAD)
+        prefetch_bytes(target, target->low + ahead, row);
+    else if (warp->index == warp->block->turns[0])
+        prefetch_bytes(target, target->low - warp->index * row, rows);
+}
+
 void target_announce(const Target *target)
 {
     const Warp *warp = target->warp;
     Run *run = warp->run;
     const Region *region = target->region;
 
-    if (region->size > CACHED_BYTES && region->bytes && target->contiguous &&
-        warp->index == warp->block->turns[0])
-        prefetch_for_block(target);
+    if (region->size > CACHED_BYTES && region->bytes && target->contiguous)
+        prefetch(target);
     if (region->in_flight)
         copies_check_access(target);
     if (target->step->guess)
