@@ -6,11 +6,23 @@
 #include "sim/threads/interpose.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 
+/* What follows a block is usually next to zero. This makes a read of one element too many show in
+ * the result: as a float, a double or an integer it is huge. */
+static const uint64_t PAST_THE_END = 0xfefefefefefefefe;
+
+static size_t padded(size_t size)
+{
+    return size + sizeof PAST_THE_END < size ? size : size + sizeof PAST_THE_END;
+}
+
 static void *note(void *block, size_t size)
 {
+    if (block)
+        memcpy((char *)block + size, &PAST_THE_END, sizeof PAST_THE_END);
     if (!threads_inside())
         buffers_allocated((uintptr_t)block, size);
     return block;
@@ -18,7 +30,7 @@ static void *note(void *block, size_t size)
 
 EXPORT void *malloc(size_t size)
 {
-    return note(NEXT(malloc)(size), size);
+    return note(NEXT(malloc)(padded(size)), size);
 }
 
 /* Before glibc 2.34, dlsym itself calls calloc. It copes with being refused. */
@@ -33,13 +45,17 @@ EXPORT void *calloc(size_t count, size_t size)
     __typeof__(calloc) *next = NEXT(calloc);
 
     looking = false;
-    return note(next(count, size), count * size);
+
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        return next(count, size);
+    return note(next(1, padded(bytes)), bytes);
 }
 
 EXPORT void *realloc(void *block, size_t size)
 {
     buffers_freed((uintptr_t)block);
-    return note(NEXT(realloc)(block, size), size);
+    return size ? note(NEXT(realloc)(block, padded(size)), size) : NEXT(realloc)(block, 0);
 }
 
 /* Reading the header before a block of ours faults, which would be named as an overrun. Ours all
