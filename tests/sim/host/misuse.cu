@@ -213,3 +213,14 @@ SCENARIO(unsupported_call)
     cudaGraphCreate(&graph, 0); // FINDS unsupported: cudaGraphCreate
     EXPECT(cudaGetLastError() == cudaErrorNotSupported);
 }
+
+SCENARIO(what_follows_a_heap_block_is_huge)
+{
+    double *volatile blocks[] = {(double *)malloc(24), (double *)calloc(3, 8),
+                                 (double *)realloc(malloc(8), 24)};
+
+    for (double *block : blocks) {
+        EXPECT(block[3] < -1e300);
+        free(block);
+    }
+}
