@@ -6,7 +6,7 @@ SIM_SOURCES := $(wildcard grader/sim/*/*.c)
 SIM_LIBS = $(call libs,glib-2.0 jansson libzstd libdw) -lelf -pthread -ldl -lm -lstdc++
 
 # Other files may add flags for their own folders with `MODULE_FLAGS +=`.
-$(BUILD)/obj/grader/sim/%.o: MODULE_FLAGS += -fPIC -fvisibility=hidden
+$(BUILD)/obj/grader/sim/%.o: MODULE_FLAGS += -fPIC -fno-plt -fvisibility=hidden
 
 # The executor must round each operation as PTX says, and views a register as several types.
 $(foreach folder,ptx exec check,$(BUILD)/obj/grader/sim/$(folder)/%.o): \

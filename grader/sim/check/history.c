@@ -217,11 +217,11 @@ static LoggedRead *next_entry(History *history, Timeline *timeline, bool is_shar
 }
 
 VECTORISED void history_log_read(History *history, Timeline *timeline, const Target *target,
-                                 const Event *event)
+                                 Event event)
 {
     LoggedRead *read = next_entry(history, timeline, target->region->space == SPACE_SHARED);
 
-    read->event = *event;
+    read->event = event;
     read->lanes = target->lanes;
     read->size = target->size;
     read->contiguous = target->contiguous;

@@ -63,8 +63,7 @@ Stamp timeline_add(Timeline *timeline, const Event *event); /* gives lane 0's */
 /* The target's region's, brought up to date and fine enough for the access. */
 History *history_for(const Target *target, Timeline *timeline);
 
-void history_log_read(History *history, Timeline *timeline, const Target *target,
-                      const Event *event);
+void history_log_read(History *history, Timeline *timeline, const Target *target, Event event);
 
 /* Enters the logged reads that the write may meet, and notes its extent. */
 void history_prepare_write(History *history, Timeline *timeline, const Target *target);

@@ -207,22 +207,21 @@ static void check_bytes(const Target *target)
         target->region->space == SPACE_SHARED ? &warp->block->order.timeline : &run->order.timeline;
 
     uint32_t instruction = step_index(run, target->step);
-    Check check = {
-        .target = target,
-        .history = history_for(target, timeline),
-        .timeline = timeline,
-        .event = {(uint32_t)warp->block->index, run->order.clock, instruction,
-                  warp->depth ? check_blamed(warp, target->step, first_lane(target->lanes))
-                              : instruction,
-                  warp->index},
-    };
+    uint32_t blamed =
+        warp->depth ? check_blamed(warp, target->step, first_lane(target->lanes)) : instruction;
+    History *history = history_for(target, timeline);
+    Event event = {(uint32_t)warp->block->index, run->order.clock, instruction, blamed,
+                   warp->index};
+
     if (target->kind == ACCESS_LOAD) {
-        if (extent_meets(check.history->written, target))
-            check_and_enter(&check);
-        history_log_read(check.history, timeline, target, &check.event);
+        if (extent_meets(history->written, target))
+            check_and_enter(&(Check){target, history, timeline, event, 0, false});
+        history_log_read(history, timeline, target, event);
         return;
     }
-    history_prepare_write(check.history, timeline, target);
+
+    Check check = {target, history, timeline, event, 0, false};
+    history_prepare_write(history, timeline, target);
     check.stamp = timeline_add(timeline, &check.event);
     if (!enter_fresh_row(&check))
         check_and_enter(&check);

@@ -5,6 +5,7 @@
 #include "sim/exec/evaluate.h"
 
 enum { FEW_LANES = 3 }; /* up to this many are quicker one by one than as a vector */
+enum { ROW_BYTES = 4 * WARP_SIZE };
 
 typedef uint32_t Word __attribute__((aligned(1), may_alias));
 typedef uint64_t Double __attribute__((aligned(1), may_alias));
@@ -17,7 +18,16 @@ static ALWAYS_INLINE bool reaches_undefined(const Target *target)
 
     if (!undefined)
         return false;
-    if (length <= 512 && length % 4 == 0) {
+    /* A look at the bytes around them is quicker, and nearly always finds none. */
+    if (length <= ROW_BYTES && target->low + ROW_BYTES <= target->region->size) {
+        const Word *row = (const Word *)(undefined + target->low);
+        uint32_t near = 0;
+
+        EVERY_LANE (l)
+            near |= row[l];
+        if (!near)
+            return false;
+    } else if (length <= 512 && length % 4 == 0) {
         const Word *words = (const Word *)(undefined + target->low);
         uint32_t near = 0;
 
@@ -119,8 +129,11 @@ static ALWAYS_INLINE void gather(Lanes *restrict to, const Target *target, unsig
     } else if (target->contiguous && target->lanes == ALL_LANES && target->size == 4) {
         memcpy(to, bytes + target->low, sizeof to->u32);
     } else {
-        EVERY_LANE (l)
-            to->u32[l] = *(const Word *)(bytes + target->offsets[l] + 4 * element);
+        const uint8_t *start = bytes + 4 * element;
+
+#pragma GCC unroll 32
+        for (unsigned l = 0; l < WARP_SIZE; l++)
+            to->u32[l] = *(const Word *)(start + target->offsets[l]);
     }
 }
 

@@ -195,7 +195,7 @@ static ALWAYS_INLINE bool measure(Target *target, const Region *region, uint32_t
         return target->high <= region->size && !(target->addresses[0] & (size - 1));
     }
     EVERY_LANE (l) {
-        uint64_t mask = (uint64_t)(int32_t)lane_mask(lanes, l);
+        uint64_t mask = lanes == ALL_LANES ? UINT64_MAX : (uint64_t)(int32_t)lane_mask(lanes, l);
         uint64_t offset = ((target->addresses[l] - start) & mask) | (lead & ~mask);
 
         target->offsets[l] = offset;
@@ -206,7 +206,7 @@ static ALWAYS_INLINE bool measure(Target *target, const Region *region, uint32_t
     }
     target->low = low;
     target->high = high + size;
-    target->contiguous = !strays && !((lanes + (lanes & -lanes)) & lanes);
+    target->contiguous = lanes != ALL_LANES && !strays && !((lanes + (lanes & -lanes)) & lanes);
     return high <= region->size - size && !(bits & (target->alignment - 1));
 }
 
@@ -233,7 +233,8 @@ VECTORISED bool target_take_lanes(Target *target)
             lanes = take_stack_lanes(target);
         } else if (!(region = region_at(target, address))) {
             lanes = 0;
-        } else {
+        } else if (lanes != ALL_LANES || !measure(target, region, ALL_LANES)) {
+            /* That call is compiled for a whole warp, with no lanes to mask. */
             while (lanes && !measure(target, region, lanes))
                 lanes = lanes_within(target, region);
         }

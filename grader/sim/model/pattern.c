@@ -1,19 +1,18 @@
 #include "sim/model/pattern.h"
 
+#include "sim/exec/vector.h"
 #include "sim/model/card.h"
 
-#include <string.h>
-
-enum { SLOT_BITS = 9, TAGS_A_CYCLE = 4 };
+enum { ENTRY_BITS = 9, TAGS_A_CYCLE = 4 };
 
 typedef struct {
     uint64_t shape; /* the lanes, the size, the space and the place in a line; 0 when unused */
     uint32_t offsets[WARP_SIZE]; /* from the first lane's address */
     Pattern pattern;
-} Slot;
+} Entry;
 
 struct Patterns {
-    Slot slots[1 << SLOT_BITS];
+    Entry entries[1 << ENTRY_BITS];
 };
 
 Patterns *patterns_new(void)
@@ -139,42 +138,47 @@ static void analyse(Pattern *pattern, const Access *access, uint32_t size)
         list_lines(pattern, access, size);
 }
 
-static void take_offsets(uint32_t *restrict offsets, const Access *access, uint32_t first)
+/* From the first lane's address; 0 for a lane that takes no part. */
+static ALWAYS_INLINE uint32_t lane_offset(const Access *access, unsigned lane, uint64_t first)
 {
-    for (int lane = 0; lane < WARP_SIZE; lane++)
-        offsets[lane] = (uint32_t)access->addresses[lane] - first;
-    FOR_EACH_LANE (lane, ~access->lanes)
-        offsets[lane] = 0;
+    return (uint32_t)(access->addresses[lane] - first) & lane_mask(access->lanes, lane);
 }
 
-static Slot *slot_for(Patterns *patterns, uint64_t key)
+VECTORISED static bool has_offsets(const Entry *entry, const Access *access, uint64_t first)
 {
-    return &patterns->slots[key * 0x9e3779b97f4a7c15 >> (64 - SLOT_BITS)];
+    uint32_t different = 0;
+
+    EVERY_LANE (l)
+        different |= entry->offsets[l] ^ lane_offset(access, l, first);
+    return !different;
+}
+
+static Entry *entry_for(Patterns *patterns, uint64_t key)
+{
+    return &patterns->entries[key * 0x9e3779b97f4a7c15 >> (64 - ENTRY_BITS)];
 }
 
 const Pattern *pattern_of(Patterns *patterns, const Access *access, uint32_t size)
 {
     uint64_t first = access_first_address(access);
     /* Sliding a shared access along only renames its banks, unless it is of parts of words. */
-    uint64_t place = first % (access->space == SPACE_GLOBAL ? LINE_BYTES : BANK_BYTES);
+    uint64_t place = access->space == SPACE_GLOBAL ? first % LINE_BYTES : first % BANK_BYTES;
     uint64_t shape = access->lanes | (uint64_t)size << 32 | (uint64_t)access->space << 40 |
                      place << 48 | (uint64_t)(access->contiguous ? access->size : 0) << 56;
-    Slot *slot = slot_for(patterns, shape);
+    Entry *entry = entry_for(patterns, shape);
 
     if (access->contiguous) {
-        if (slot->shape == shape)
-            return &slot->pattern;
+        if (entry->shape == shape)
+            return &entry->pattern;
     } else {
-        uint32_t offsets[WARP_SIZE];
-
-        take_offsets(offsets, access, (uint32_t)first);
-        slot =
-            slot_for(patterns, shape + offsets[1] * 0x10001ULL + offsets[WARP_SIZE - 1] * 0x301ULL);
-        if (slot->shape == shape && memcmp(slot->offsets, offsets, sizeof offsets) == 0)
-            return &slot->pattern;
-        memcpy(slot->offsets, offsets, sizeof offsets);
+        entry = entry_for(patterns, shape + lane_offset(access, 1, first) * 0x10001ULL +
+                                        lane_offset(access, WARP_SIZE - 1, first) * 0x301ULL);
+        if (entry->shape == shape && has_offsets(entry, access, first))
+            return &entry->pattern;
+        EVERY_LANE (l)
+            entry->offsets[l] = lane_offset(access, l, first);
     }
-    slot->shape = shape;
-    analyse(&slot->pattern, access, size);
-    return &slot->pattern;
+    entry->shape = shape;
+    analyse(&entry->pattern, access, size);
+    return &entry->pattern;
 }
