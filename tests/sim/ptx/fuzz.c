@@ -2,6 +2,18 @@
 #include "support/fuzz.h"
 #include "sim/exec/kernel.h"
 
+#include <stdio.h>
+
+/* GLib's own abandons its table each time it outgrows it, which would be reported as our leak. */
+const gchar *g_intern_string(const gchar *string)
+{
+    static GStringChunk *interned;
+
+    if (!interned)
+        interned = g_string_chunk_new(BUFSIZ);
+    return string ? g_string_chunk_insert_const(interned, string) : NULL;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Memory *memory = memory_new(false);
