@@ -7,10 +7,10 @@
 #include "toolkit/toolkit.h"
 #include "util/files.h"
 
-/* What every build and run of one lab shares. */
 /* In the log of a step that ran out of time, memory or the like. */
 #define STOPPED_AT_LIMITS "the compiler was stopped at its limits"
 
+/* What every build and run of one lab shares. */
 typedef struct {
     const Course *course;
     const Lab *lab;

@@ -107,6 +107,9 @@ void copies_check_access(const Target *target);
 void race_check(const Target *target);
 void race_history_free(History *history);
 
+/* Has the processor fetch the record of writes to these bytes. */
+void history_prefetch(const History *history, uint64_t low, uint64_t high);
+
 /* race_report.c. The target is the second side's. */
 typedef struct {
     const Event *event;

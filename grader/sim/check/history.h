@@ -68,9 +68,6 @@ void history_log_read(History *history, Timeline *timeline, const Target *target
 /* Enters the logged reads that the write may meet, and notes its extent. */
 void history_prepare_write(History *history, Timeline *timeline, const Target *target);
 
-/* Has the processor fetch the record of writes to these bytes. */
-void history_prefetch(const History *history, uint64_t low, uint64_t high);
-
 Stamp *history_plane(History *history, Plane plane);
 
 /* Enters a reader or an atomic in its pair of planes. */

@@ -10,6 +10,15 @@ enum { ROW_BYTES = 4 * WARP_SIZE };
 typedef uint32_t Word __attribute__((aligned(1), may_alias));
 typedef uint64_t Double __attribute__((aligned(1), may_alias));
 
+static ALWAYS_INLINE bool any_bit_set(const uint8_t *bytes, uint64_t length)
+{
+    uint32_t any = 0;
+
+    for (uint64_t i = 0; i < length / 4; i++)
+        any |= ((const Word *)bytes)[i];
+    return any;
+}
+
 /* Whether some byte that the lanes reach has undefined bits. */
 static ALWAYS_INLINE bool reaches_undefined(const Target *target)
 {
@@ -18,21 +27,13 @@ static ALWAYS_INLINE bool reaches_undefined(const Target *target)
 
     if (!undefined)
         return false;
-    /* A look at the bytes around them is quicker, and nearly always finds none. */
+    /* A look at the bytes around them is quicker, above all at a fixed number of them. */
     if (length <= ROW_BYTES && target->low + ROW_BYTES <= target->region->size) {
-        const Word *row = (const Word *)(undefined + target->low);
-        uint32_t near = 0;
-
-        EVERY_LANE (l)
-            near |= row[l];
-        if (!near)
+        if (!any_bit_set(undefined + target->low, ROW_BYTES))
             return false;
     } else if (length <= 512 && length % 4 == 0) {
-        const Word *words = (const Word *)(undefined + target->low);
-        uint32_t near = 0;
+        bool near = any_bit_set(undefined + target->low, length);
 
-        for (uint64_t i = 0; i < length / 4; i++)
-            near |= words[i];
         if (!near || target->contiguous)
             return near;
     }

@@ -1,6 +1,5 @@
 /* From a warp's addresses to places in memory. */
 #include "sim/check/check.h"
-#include "sim/check/history.h"
 #include "sim/exec/access.h"
 
 #include <string.h>
@@ -233,9 +232,10 @@ VECTORISED bool target_take_lanes(Target *target)
             lanes = take_stack_lanes(target);
         } else if (!(region = region_at(target, address))) {
             lanes = 0;
-        } else if (lanes != ALL_LANES || !measure(target, region, ALL_LANES)) {
-            /* That call is compiled for a whole warp, with no lanes to mask. */
-            while (lanes && !measure(target, region, lanes))
+        } else {
+            /* The first call is compiled for a whole warp, with no lanes to mask. */
+            while (lanes && !(lanes == ALL_LANES ? measure(target, region, ALL_LANES)
+                                                 : measure(target, region, lanes)))
                 lanes = lanes_within(target, region);
         }
         if (!lanes) {
