@@ -187,8 +187,8 @@ START_TEST(test_canvas_download)
         TEXT("ann_1_900_dot-2.cu", "new"), TEXT("ann_1_80_dot.cu", "old"),
         TEXT("ann_1_901_answers-1.md", "why"), TEXT("bob_LATE_2_82_My Lab.CU", "his"),
         TEXT("__MACOSX/._bob_LATE_2_82_My Lab.CU", "litter"),
-        INNER("cy_3_83_work.zip", ZIP(TEXT("__MACOSX/work/._dot.cu", "litter"),
-                                      INNER("work/inner.ZIP", ZIP(TEXT("lab05\\dot.cu", "deep"))))),
+        INNER("cy_3_83_work.zip", ZIP(TEXT("__MACOSX/mine/._dot.cu", "litter"),
+                                      INNER("mine/inner.ZIP", ZIP(TEXT("lab05\\dot.cu", "deep"))))),
         TEXT("di_4_84_report.pdf", ""))));
     ck_assert_uint_eq(fixture.students->len, 4);
     assert_text(fixture_student("ann")->source, "new");
