@@ -62,7 +62,11 @@ check "and says why" contains "$TMP/log" "No space left"
 # In place of the kernel's counters, a file whose count of memory kills keeps rising.
 echo "#error 4" >"$TMP/in/broken-4.cu"
 mkfifo "$TMP/vmstat"
-for ((n = 0; n < 8; n++)); do printf '\noom_kill %d\n' $n >"$TMP/vmstat" && sleep 0.05; done 2>/dev/null &
+for ((n = 0; ; n++)); do
+    trap '' PIPE # A reader may be on its way out.
+    printf '\noom_kill %d\n' $n >"$TMP/vmstat"
+    sleep 0.05
+done 2>/dev/null &
 counter=$!
 # shellcheck disable=SC2016
 unshare --mount bash -c 'mount --bind "$0" /proc/vmstat && exec "$@"' "$TMP/vmstat" \

@@ -17,10 +17,15 @@ for kind in right short; do sample $kind >"$TMP/in/$kind.cu"; done
 for n in 1 2; do echo "#error $n" >"$TMP/in/broken-$n.cu"; done
 "${class[@]}" --out "$TMP/local" >/dev/null 2>&1
 
+# start_array OPTION...: starts a run, and returns once it has named its Slurm job, as $job.
+start_array() {
+    : >"$TMP/log" # Here, since the child may not empty it before the last run's words are read.
+    "${array[@]}" "$@" >/dev/null 2>>"$TMP/log" &
+    until job=$(grep -oP 'Slurm job \K\d+(?=,)' "$TMP/log") || ! kill -0 $!; do sleep 0.1; done
+}
+
 # The array is held while one of its tasks is cancelled.
-"${array[@]}" --sbatch --hold >/dev/null 2>"$TMP/log" &
-until grep -q Submitted "$TMP/log" || ! kill -0 $!; do sleep 0.1; done
-job=$(squeue --noheader --format=%F)
+start_array --sbatch --hold
 scancel "${job}_1"
 scontrol release "$job"
 wait $!
@@ -28,14 +33,12 @@ check "a run with a failed task says so" test $? = 2
 check "and names the task and its student" \
     contains "$TMP/the array/review.csv" "broken-2,,ungraded,\"not graded: Slurm task ${job}_1 failed"
 
-"${array[@]}" --sbatch --hold >/dev/null 2>"$TMP/log" &
-until grep -q Submitted "$TMP/log" || ! kill -0 $!; do sleep 0.1; done
+start_array --sbatch --hold
 kill $!
 wait $!
 check "resuming submits only that student" contains "$TMP/log" "3 graded already, 1 to grade"
-"${array[@]}" >/dev/null 2>"$TMP/log" &
-until grep -q Waiting "$TMP/log" || ! kill -0 $!; do sleep 0.1; done
-scontrol release "$(squeue --noheader --format=%F)"
+start_array
+scontrol release "$job"
 wait $!
 check "a run collects the array that an interrupted one left" test $? = 0
 check "and submits no other" lacks "$TMP/log" Submitted

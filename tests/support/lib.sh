@@ -7,7 +7,8 @@ export -n BUILD # A course that a test makes has its own.
 export MAKEFLAGS=--no-print-directory
 CUDALAB=$BUILD/cudalab
 TMP=$(mktemp -d)
-trap 'rm -rf "$TMP"' EXIT
+# A background job that is killed as it starts runs this too.
+trap '[ $BASHPID != $$ ] || rm -rf "$TMP"' EXIT
 
 # The runtime of a sanitizer that the simulator was built with must be loaded ahead of it.
 SANITIZER=$(ldd "$BUILD"/sim/libcudart.so.?? | awk '/lib[at]san/ { print $3 }')
