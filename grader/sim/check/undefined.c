@@ -137,6 +137,7 @@ void undefined_load(const Target *target)
 static void mark_stored(Region *region, uint64_t offset, unsigned size, Mark mark)
 {
     memcpy(region->undefined + offset, &mark.bits, size);
+    region->all_defined = false;
     if (region->allocation)
         return; /* In global memory, the next load is the origin again. */
     if (!region->origins)

@@ -5,7 +5,7 @@
 #include "sim/exec/evaluate.h"
 
 enum { FEW_LANES = 3 }; /* up to this many are quicker one by one than as a vector */
-enum { ROW_BYTES = 4 * WARP_SIZE };
+enum { ROW_BYTES = 4 * WARP_SIZE, BYTES_PER_LOAD = 2048 };
 
 typedef uint32_t Word __attribute__((aligned(1), may_alias));
 typedef uint64_t Double __attribute__((aligned(1), may_alias));
@@ -19,16 +19,33 @@ static ALWAYS_INLINE bool any_bit_set(const uint8_t *bytes, uint64_t length)
     return any;
 }
 
+static ALWAYS_INLINE bool is_within_row(const Target *target)
+{
+    return target->high - target->low <= ROW_BYTES &&
+           target->low + ROW_BYTES <= target->region->size;
+}
+
+/* Most allocations have been filled. Once one has had a load for every so many bytes, a look at the
+ * whole of it is cheaper than to go on looking piece by piece. */
+static ALWAYS_INLINE void count_load(Region *region)
+{
+    if (region->allocation && ++region->loads == region->size / BYTES_PER_LOAD + 1)
+        region->all_defined =
+            !region->undefined[0] &&
+            memcmp(region->undefined, region->undefined + 1, region->size - 1) == 0;
+}
+
 /* Whether some byte that the lanes reach has undefined bits. */
 static ALWAYS_INLINE bool reaches_undefined(const Target *target)
 {
     const uint8_t *undefined = target->region->undefined;
     uint64_t length = target->high - target->low, any = 0;
 
-    if (!undefined)
+    if (!undefined || target->region->all_defined)
         return false;
+    count_load(target->region);
     /* A look at the bytes around them is quicker, above all at a fixed number of them. */
-    if (length <= ROW_BYTES && target->low + ROW_BYTES <= target->region->size) {
+    if (is_within_row(target)) {
         if (!any_bit_set(undefined + target->low, ROW_BYTES))
             return false;
     } else if (length <= 512 && length % 4 == 0) {
@@ -108,6 +125,26 @@ static ALWAYS_INLINE bool moves_whole(const Target *target, const Slot *slots)
     return lane_count(target->lanes) > FEW_LANES && target->size == target->alignment;
 }
 
+/* Each lane takes one of the 32 words at `row`, which a processor with AVX-512 does at once. */
+static ALWAYS_INLINE void pick_words(Lanes *restrict to, const Target *target)
+{
+    const Word *row = (const Word *)(target->region->bytes + target->low);
+    Lanes picks;
+
+    EVERY_LANE (l)
+        picks.u32[l] = (uint32_t)(target->offsets[l] - target->low) / 4;
+#ifdef __clang__
+    EVERY_LANE (l)
+        to->u32[l] = row[picks.u32[l]];
+#else
+    typedef uint32_t Half __attribute__((vector_size(ROW_BYTES / 2), aligned(1), may_alias));
+    const Half *words = (const Half *)row;
+
+    for (unsigned i = 0; i < 2; i++)
+        ((Half *)to)[i] = __builtin_shuffle(words[0], words[1], ((const Half *)&picks)[i]);
+#endif
+}
+
 static ALWAYS_INLINE void gather(Lanes *restrict to, const Target *target, unsigned element,
                                  bool wide)
 {
@@ -129,6 +166,8 @@ static ALWAYS_INLINE void gather(Lanes *restrict to, const Target *target, unsig
             to->u64[l] = *(const Double *)(bytes + target->offsets[l] + 8 * element);
     } else if (target->contiguous && target->lanes == ALL_LANES && target->size == 4) {
         memcpy(to, bytes + target->low, sizeof to->u32);
+    } else if (target->size == 4 && is_within_row(target)) {
+        pick_words(to, target);
     } else {
         const uint8_t *start = bytes + 4 * element;
 
@@ -162,26 +201,55 @@ static void finish_strong_load(const Target *target)
                    lane_get(target->warp, target->step->to[0], lane));
 }
 
+/* Moves an earlier sibling's target to where this load points. False unless all its lanes were in
+ * one region, and still are. */
+static ALWAYS_INLINE bool slide(Target *target, const Step *step, uint32_t lanes)
+{
+    uint64_t by = step->instruction->sources[0].value - target->step->instruction->sources[0].value;
+    uint64_t low = target->low + by, high = target->high + by;
+
+    if (!target->region || target->lanes != lanes || target->region->space == SPACE_LOCAL ||
+        low >= high || high > target->region->size)
+        return false;
+    EVERY_LANE (l) {
+        target->addresses[l] += by;
+        target->offsets[l] += by;
+    }
+    target->step = step;
+    target->slid = true;
+    target->low = low;
+    target->high = high;
+    return true;
+}
+
+static ALWAYS_INLINE void load(const Target *target)
+{
+    const Step *step = target->step;
+
+    target_announce(target);
+    if (moves_whole(target, step->to) &&
+        !(target->warp->run->launch->dye.on && target->region->allocation))
+        load_whole(target);
+    else
+        load_by_lane(target);
+    if (reaches_undefined(target))
+        undefined_load(target);
+    if (step->strength != STRENGTH_PLAIN)
+        finish_strong_load(target);
+}
+
 VECTORISED void access_load(Warp *warp, const Step *step, uint32_t lanes)
 {
-    Target target;
+    Target own, *target = step->family ? &warp->run->families[step->family - 1] : &own;
+    bool slid = step->slides && slide(target, step, lanes);
 
-    target_begin(&target, warp, step, 0, lanes);
+    if (!slid)
+        target_begin(target, warp, step, 0, lanes);
     if (warp->tainted)
         undefined_clear_results(warp, step, lanes);
-    while (target_next(&target)) {
-        target_announce(&target);
-        if (moves_whole(&target, step->to) &&
-            !(warp->run->launch->dye.on && target.region->allocation))
-            load_whole(&target);
-        else
-            load_by_lane(&target);
-        if (reaches_undefined(&target))
-            undefined_load(&target);
-        if (step->strength != STRENGTH_PLAIN)
-            finish_strong_load(&target);
-    }
-    FOR_EACH_LANE (lane, target.dropped)
+    for (; slid || target_next(target); slid = false)
+        load(target);
+    FOR_EACH_LANE (lane, target->dropped)
         for (unsigned i = 0; i < step->instruction->vector; i++)
             lane_set(warp, step->to[i], lane, 0);
 }
@@ -282,7 +350,7 @@ VECTORISED void access_store(Warp *warp, const Step *step, uint32_t lanes)
                      type_size(step->instruction->type) == 4 && moves_whole(&target, step->from + 1)
                          ? store_words(&target)
                          : store_by_lane(&target));
-        if (target.region->undefined)
+        if (target.region->undefined && !target.region->all_defined)
             mark_defined(&target);
         if (warp->tainted)
             undefined_store(&target);
@@ -345,6 +413,7 @@ void access_copy(Warp *warp, const Step *step, uint32_t lanes)
     while (target_next(&target)) {
         target_announce(&target);
         copies_issue(&target);
+        target.region->all_defined = false;
         FOR_EACH_LANE (lane, target.region->bytes ? target.lanes : 0) {
             count_change(&target, put(&target, lane, data.bytes[lane]));
             if (target.region->undefined)

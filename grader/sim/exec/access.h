@@ -4,7 +4,7 @@
 #include "sim/exec/machine.h"
 
 /* A warp's access, taken one region at a time. */
-typedef struct {
+struct Target {
     uint64_t addresses[WARP_SIZE] __attribute__((aligned(64)));
     uint64_t
         offsets[WARP_SIZE]; /* in the region; a lane that is not in `lanes` repeats one that is */
@@ -20,8 +20,8 @@ typedef struct {
     Region *region;
     uint32_t lanes;
     uint64_t low, high; /* the offsets of the first byte and one past the last */
-    bool contiguous, continued;
-} Target;
+    bool contiguous, continued, slid;
+};
 
 /* Starts on the address that is the step's `source`. */
 void target_begin(Target *target, Warp *warp, const Step *step, unsigned source, uint32_t lanes);

@@ -4,7 +4,7 @@
 #include "sim/exec/launch.h"
 #include "sim/ptx/instruction.h"
 
-enum { WARP_SIZE = 32 };
+enum { WARP_SIZE = 32, MAX_FAMILIES = 4 };
 
 /* Runs its body with `lane` set to each one of the mask, lowest first. */
 #define FOR_EACH_LANE(lane, mask)                                           \
@@ -39,6 +39,8 @@ typedef struct {
     const uint64_t *addresses;
     bool contiguous; /* the lanes are one unbroken run, and each follows on from the last */
     bool continued;  /* a further part of the same request as the event before */
+    uint8_t family;  /* from 1 to MAX_FAMILIES, or 0 for none */
+    bool slid;       /* it is its family's last event, with every address moved by one amount */
     const Allocation *allocation; /* global and const only */
     uint64_t block;               /* its linear index in the grid */
     uint32_t warp;                /* in the block */

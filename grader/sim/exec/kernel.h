@@ -61,6 +61,9 @@ struct Step {
     /* What a load is for, as idioms.c tells it from the code around it. */
     bool tests_flag : 1, polls : 1, only_waits : 1, peeks : 1;
     bool folds_unset : 1; /* the compiler has put a NaN in place of an unset variable */
+    /* See siblings.c. */
+    bool slides : 1; /* it is not the first of its family */
+    uint8_t family;  /* from 1; 0 for none */
     /* See guesses.c. Each is 0, or 1 + the number of a load that the compiler may have hoisted. */
     uint8_t guess;     /* this is that load */
     uint8_t claims[2]; /* this uses its value: a selp as its first or second choice */
@@ -144,6 +147,7 @@ void layout_variables(Kernel *kernel);
 void flow_build(Kernel *kernel);
 void registers_assign(Kernel *kernel);
 void steps_build(Kernel *kernel);
+void siblings_mark(Kernel *kernel);
 void idioms_mark(Kernel *kernel);
 void guesses_mark(Kernel *kernel);
 

@@ -53,6 +53,7 @@ static void run_init(Run *run, const Launch *launch, Observer *nobody)
                        .bytes = (uint8_t *)launch->parameters},
         .regions = g_hash_table_new_full(NULL, NULL, NULL, region_free),
         .last_regions = g_new0(Region *, kernel->step_count),
+        .families = g_aligned_alloc(MAX_FAMILIES, sizeof(Target), CACHE_LINE),
         .counts = g_new0(InstructionCount, kernel->segment_count),
         .laps = g_new0(uint64_t, kernel->segment_count),
     };
@@ -68,6 +69,7 @@ static void run_clear(Run *run)
     g_hash_table_unref(run->regions);
     g_clear_pointer(&run->detours, g_hash_table_unref);
     g_free(run->last_regions);
+    g_aligned_free(run->families);
     g_free(run->counts);
     g_free(run->laps);
     g_aligned_free(run->constants);

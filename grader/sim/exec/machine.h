@@ -8,6 +8,7 @@ enum { MAX_WARPS = 32, BARRIER_COUNT = 16, MAX_ACCESS_BYTES = 32, POLL_SLOTS = 8
 
 typedef struct Run Run;
 typedef struct Block Block;
+typedef struct Target Target;
 
 /* A stretch of memory that an access must stay within: an allocation, one block's copy of a shared
  * array, a warp's stacks, or the kernel's parameters. */
@@ -18,6 +19,8 @@ typedef struct {
     size_t size;
     uint8_t *bytes;     /* NULL when unbacked */
     uint8_t *undefined; /* for each byte, its undefined bits; NULL when they are not tracked */
+    uint32_t loads;     /* of an allocation, in this launch */
+    bool all_defined;   /* so loads and stores may pass `undefined` by */
     Origin *origins;    /* for each word, where its undefined bits came from; may be NULL */
     Allocation *allocation;
     History *history;
@@ -118,6 +121,7 @@ struct Run {
     Region parameters;
     GHashTable *regions;   /* Region by Allocation */
     Region **last_regions; /* by instruction: the allocation that it reached last */
+    Target *families;      /* the latest load of each in the running segment: see siblings.c */
 
     LaunchStatus status;
     uint64_t instructions;

@@ -44,6 +44,7 @@ static Kernel *kernel_new(Program *program, const PtxFunction *function)
     flow_build(kernel);
     registers_assign(kernel);
     steps_build(kernel);
+    siblings_mark(kernel);
     idioms_mark(kernel);
     guesses_mark(kernel);
     return kernel;

@@ -89,6 +89,7 @@ VECTORISED void target_begin(Target *target, Warp *warp, const Step *step, unsig
                       : lanes;
     target->dropped = lanes & ~target->pending;
     target->region = NULL;
+    target->slid = false;
 }
 
 static bool holds(const Region *region, uint64_t address, uint32_t size)
@@ -283,7 +284,7 @@ static ALWAYS_INLINE void prefetch_bytes(const Target *target, uint64_t first, u
 
     for (uint64_t at = first; at < end; at += CACHE_LINE) {
         __builtin_prefetch(region->bytes + at);
-        if (region->undefined)
+        if (region->undefined && !region->all_defined)
             __builtin_prefetch(region->undefined + at);
     }
     if (target->kind == ACCESS_STORE && region->history)
@@ -329,6 +330,8 @@ void target_announce(const Target *target)
                          target->addresses,
                          target->contiguous && !target->step->instruction->used_bytes,
                          target->continued,
+                         target->step->family,
+                         target->slid,
                          region->allocation,
                          warp->block->index,
                          warp->index,

@@ -30,6 +30,10 @@ typedef struct {
     uint64_t followed;
     bool skipping;
     Watched watched;
+    struct {
+        uint32_t size; /* 0 when there is none */
+        Pattern pattern;
+    } families[MAX_FAMILIES + 1];
 } Watch;
 
 static Block *block_at(Watch *watch, uint64_t index)
@@ -174,6 +178,19 @@ static void note_meetings(Watch *watch, const Access *access, const Pattern *pat
         tickets_draw(watch->instruments->tickets, access, instruction, weight);
 }
 
+/* Sliding whole words along shared memory only renames their banks. */
+static const Pattern *find_pattern(Watch *watch, const Access *access, uint32_t size)
+{
+    if (!access->family || access->space != SPACE_SHARED || access->size < BANK_BYTES)
+        return pattern_of(watch->instruments->patterns, access, size);
+    if (watch->families[access->family].size != size) {
+        watch->families[access->family].size = size;
+        watch->families[access->family].pattern =
+            *pattern_of(watch->instruments->patterns, access, size);
+    }
+    return &watch->families[access->family].pattern;
+}
+
 static void on_access(Observer *observer, const Access *access)
 {
     Watch *watch = (Watch *)observer;
@@ -182,9 +199,10 @@ static void on_access(Observer *observer, const Access *access)
     const Pattern *pattern = NULL;
     double weight = 1;
 
+    if (!access->slid)
+        watch->families[access->family].size = 0;
     if (!lowered->joined && access->space != SPACE_LOCAL)
-        pattern =
-            pattern_of(watch->instruments->patterns, access, MAX(access->size, lowered->width));
+        pattern = find_pattern(watch, access, MAX(access->size, lowered->width));
     if (watch->follower && access->block == watch->followed)
         weight = follower_access(watch->follower, access, pattern);
 

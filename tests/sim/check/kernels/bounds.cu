@@ -249,3 +249,33 @@ CORRECT(memcpy_and_memset_of_odd_lengths, 1, 1) {
     memset(text, 0, in[12]);
     memcpy((char *)out + 1, copy, 13);
 }
+TWINS(unrolled_loads_run_off_the_end, 1, 32) {
+    const int *window = in + N - 35 - FIXED + T;
+#pragma unroll
+    for (int k = 0; k < 5; k++) out[T] += window[k]; // FINDS out-of-bounds: thread 31 ... element 1024
+    assert(!FIXED || out[T] == 5 * (N - 33 + T));
+}
+TWINS(unrolled_loads_run_off_the_start, 1, 32) {
+    __shared__ int tile[40];
+    for (int i = T; i < 40; i += 32) tile[i] = in[i];
+    __syncthreads();
+    const int *window = tile + in[2] + FIXED + T / 2;
+    int sum = 0;
+#pragma unroll
+    for (int k = 0; k < 5; k++) sum += window[-k]; // FINDS out-of-bounds: element -1
+    out[T] = sum;
+    assert(!FIXED || sum == 5 * (T / 2 + 3));
+}
+CORRECT(unrolled_loads_through_many_pointers_to_two_arrays, 1, 32) {
+    fresh[T] = fresh[T + 32] = 0;
+    __syncthreads();
+    const int *rows[6];
+    int sum = 0;
+#pragma unroll
+    for (int r = 0; r < 6; r++) rows[r] = (r == 5 && T % 2 ? fresh : in) + in[r] * (T % 8);
+#pragma unroll
+    for (int k = 0; k < 3; k++)
+#pragma unroll
+        for (int r = 0; r < 6; r++) sum += rows[r][k];
+    assert(sum == (T % 2 ? 45 * (T % 8) + 30 : 63 * (T % 8) + 36));
+}

@@ -384,3 +384,11 @@ CORRECT(volatile_flag_stops_a_search_early, 1, 128) {
     for (int i = T; i < N && !found; i += 128)
         if (in[i] == 300) found = 1, out[0] = i;
 }
+TWINS(only_the_last_unrolled_load_meets_a_store, 1, 64) {
+    __shared__ int tile[36];
+    if (T < 36) tile[T] = in[T];
+    __syncthreads();
+    if (T == 40) tile[34] = 0; // FINDS? race
+    if (FIXED) __syncthreads();
+    if (T < 32) out[T] = tile[T] + tile[T + 1] + tile[T + 2] + tile[T + 3]; // FINDS race: element 34
+}

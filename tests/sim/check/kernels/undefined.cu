@@ -231,3 +231,9 @@ CORRECT(scan_discards_what_lies_past_the_data, 1, 64) {
     }
     if (T < 40) out[T] = sums[T];
 }
+TWINS(unset_value_is_copied_into_memory_that_was_all_set, 1, 32) {
+    for (int k = 0; k < 8; k++) out[T] += out[32 * in[k] + T];
+    out[512 + T] = FIXED ? in[T] : fresh[T];
+    __syncthreads();
+    if (out[543 - T] > 5) out[T] = 1; // FINDS uninitialized: element 543
+}
