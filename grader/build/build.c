@@ -15,6 +15,9 @@
  */
 #define WITHOUT_SPECIAL_FUNCTIONS "-D_GLIBCXX_BITS_SPECFUN_H"
 
+/* A student cannot add a flag, so the second try also allows __device__ lambdas. */
+#define WITH_DEVICE_LAMBDAS "--extended-lambda"
+
 /* Whatever the file is called, it is compiled under the lab's own name for it. */
 static char *staged_name(const Lab *lab)
 {
@@ -121,6 +124,8 @@ static StepEnd compile_source(Build *build, const char *const *flags, const char
         return STEP_BROKEN;
     command_add(argv, "-Icommon", include, "-MD", "-MF", "answer.d", "-c", staged, "-o", "answer.o",
                 NULL);
+    if (source_wants_openmp(build->text))
+        g_ptr_array_add(argv, "-Xcompiler=-fopenmp");
     g_ptr_array_add(argv, WITHOUT_SPECIAL_FUNCTIONS);
     g_ptr_array_add(argv, NULL);
 
@@ -130,7 +135,7 @@ static StepEnd compile_source(Build *build, const char *const *flags, const char
     if (end == STEP_REJECTED && !strstr(build->log->str, STOPPED_AT_LIMITS)) {
         g_string_truncate(build->log, 0);
         json_array_clear(build->errors);
-        argv->pdata[argv->len - 2] = NULL;
+        argv->pdata[argv->len - 2] = WITH_DEVICE_LAMBDAS;
         end = answer_step(build, &step, error);
     }
     g_remove(path);
@@ -177,8 +182,10 @@ static StepEnd link_program(Build *build, const BuildRequest *request, GPtrArray
 {
     const Toolkit *toolkit = build->workshop->setting.toolkit;
     const char *hide[] = {toolkit->objcopy, "--localize-symbols=private.txt", "answer.o", NULL};
+    bool uses_openmp = false;
 
-    if (!symbols_check(build->workshop, build->text, build->shown_as, build->errors, error))
+    if (!symbols_check(build->workshop, build->text, build->shown_as, build->errors, &uses_openmp,
+                       error))
         return STEP_BROKEN;
     if (json_array_size(build->errors) > 0)
         return STEP_REJECTED;
@@ -190,6 +197,8 @@ static StepEnd link_program(Build *build, const BuildRequest *request, GPtrArray
     command_add(argv, toolkit->cxx, "-o", "program", "answer.o", NULL);
     if (toolkit->has_gold)
         command_add(argv, "-fuse-ld=gold", NULL);
+    if (uses_openmp)
+        command_add(argv, "-fopenmp", NULL);
     g_ptr_array_extend(argv, objects, NULL, NULL);
     command_add(argv, "-L", toolkit->library_dir, "-Wl,--enable-new-dtags", "-Xlinker", "-rpath",
                 "-Xlinker", toolkit->library_dir, "-lcudart", "-pthread", "-ldl", request->library,

@@ -96,3 +96,9 @@ int source_line_of(const char *text, const char *name)
 
     return offset < 0 ? 0 : line_at(text, offset);
 }
+
+bool source_wants_openmp(const char *text)
+{
+    return g_regex_match_simple("^\\s*#\\s*(pragma\\s+omp\\b|include\\s*[<\"]omp\\.h)", text,
+                                G_REGEX_MULTILINE, 0);
+}

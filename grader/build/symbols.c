@@ -167,7 +167,7 @@ static bool write_private_list(const Workshop *workshop, const Symbols *symbols,
 }
 
 bool symbols_check(Workshop *workshop, const char *text, const char *file, json_t *errors,
-                   GError **error)
+                   bool *uses_openmp, GError **error)
 {
     g_auto(Symbols)
         symbols = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
@@ -185,6 +185,7 @@ bool symbols_check(Workshop *workshop, const char *text, const char *file, json_
     for (guint i = 0; i < symbols.used->len; i++) {
         const char *name = symbols.used->pdata[i];
 
+        *uses_openmp |= g_str_has_prefix(name, "GOMP_") || g_str_has_prefix(name, "omp_");
         if (g_str_has_prefix(name, "cudalabSim") || g_str_has_prefix(name, "call_"))
             build_error_add(errors, file, source_line_of(text, name), NULL,
                             "%s is not defined here, and an answer may not call the grader's",

@@ -7,6 +7,7 @@
 /* Compares answer.o with front.o, the code that calls it. Appends an error for each function that
  * is missing, for a main, and for a call into the grader. Writes private.txt: the answer's other
  * symbols, which are to be made local so that a redefined timer or runtime call fools no one else.
- * `text` is the answer's source and `file` its name. */
+ * `text` is the answer's source and `file` its name. Sets *uses_openmp when it needs that library.
+ */
 bool symbols_check(Workshop *workshop, const char *text, const char *file, json_t *errors,
-                   GError **error);
+                   bool *uses_openmp, GError **error);

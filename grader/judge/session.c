@@ -58,7 +58,11 @@ static char **environment_for(const Trial *trial, const Toolkit *toolkit)
                             .memory = trial->mode == MODE_MODEL ? 0 : 1024UL * MIB,
                             .dye = trial->dye,
                             .record_fd = WIRE_RECORD_FD};
-    return sim_environment(toolkit, &settings);
+    char **env = sim_environment(toolkit, &settings);
+
+    /* OpenMP would take a thread for each core, and the verdict would vary with the machine. */
+    env = g_environ_setenv(env, "OMP_NUM_THREADS", "8", TRUE);
+    return g_environ_setenv(env, "OMP_WAIT_POLICY", "passive", TRUE);
 }
 
 static Job *start_job(const Session *session, const Trial *trial, int their_socket, GError **error)

@@ -59,8 +59,7 @@ static bool wants_openmp(const char *const *arguments)
         g_autofree char *text =
             program_is_source(*arguments) ? source_read(*arguments, NULL) : NULL;
 
-        if (text && g_regex_match_simple("^\\s*#\\s*(pragma\\s+omp\\b|include\\s*[<\"]omp\\.h)",
-                                         text, G_REGEX_MULTILINE, 0))
+        if (text && source_wants_openmp(text))
             return true;
     }
     return false;
