@@ -3,6 +3,8 @@
 #include "grade/timing.h"
 #include "judge/session.h"
 
+#include <math.h>
+
 /* Strassen's method saves some of a product's arithmetic, but not this much. */
 static const double LEAST_ARITHMETIC = 0.65;
 
@@ -61,10 +63,9 @@ static bool any_launch(const Trial *trial, const char *flag)
 }
 
 /* Running out of time or memory says nothing here: the model is to blame as much as the answer. */
-static bool shows_mistake(const Trial *trial)
+static const json_t *first_error(const Trial *trial)
 {
-    return trial->record && !trial->stopped &&
-           get_count(findings_first_error(trial->record->findings), "line") > 0;
+    return trial->record && !trial->stopped ? findings_first_error(trial->record->findings) : NULL;
 }
 
 /* 0 sets the runner's error. */
@@ -150,6 +151,16 @@ static bool falls_short(const Grading *grading, const Trial *trial)
     return share_done(grading, trial) < least;
 }
 
+/* An error with no line, such as an exit, may come of the made-up data. So may a crash once the
+ * work is done: the answer may have asserted that its result was right. */
+static bool shows_mistake(const Grading *grading, const Trial *trial)
+{
+    const json_t *error = first_error(trial);
+
+    return get_count(error, "line") > 0 &&
+           (!text_is(error, "kind", "crash") || falls_short(grading, trial));
+}
+
 static void drop_slight_advice(json_t *advice)
 {
     for (size_t i = json_array_size(advice); i-- > 0;) {
@@ -197,10 +208,11 @@ static Timing time_of(Grading *grading, const Trial *trial, const Trial *full)
     return timing;
 }
 
-/* Of the sizes, the largest that can be run in full, on real data. NULL when there is none. */
+/* Of the sizes, the largest that can be run in full, on real data. NULL when there is none, or
+ * when one shows a mistake; the report then says which. */
 static Trial *run_on_real_data(Grading *grading, char **sizes, const char **chosen)
 {
-    Trial *best = NULL;
+    g_autoptr(Trial) best = NULL;
 
     for (guint i = g_strv_length(sizes); i-- > 0;) {
         g_autoptr(Trial) trial = prepare_at(&grading->sim, sizes[i], MODE_CHECK);
@@ -208,13 +220,37 @@ static Trial *run_on_real_data(Grading *grading, char **sizes, const char **chos
         if (best && trace_counter(trial_trace(best), "instructions") * size_of(grading, trial) >
                         AFFORDABLE * size_of(grading, best))
             break;
-        if (!run_to_end(trial))
+
+        bool ended = run_to_end(trial);
+        if (first_error(trial)) {
+            grading_add_findings(grading, trial, "benchmark");
+            return NULL;
+        }
+        if (!ended)
             break;
         g_clear_pointer(&best, trial_free);
         best = g_steal_pointer(&trial);
         *chosen = sizes[i];
     }
-    return best;
+    if (!best)
+        grading_incomplete(grading, "the answer's time could not be modelled at any size");
+    return g_steal_pointer(&best);
+}
+
+/* How long the devices had been at work when a call was cut short, as by a check of its own result.
+ * 0 when made-up data may have led the kernels to do more than real data would. */
+static double ms_before_ending(const Trial *trial)
+{
+    const Trace *trace = trial_trace(trial);
+    double start = INFINITY, end = 0;
+
+    if (any_launch(trial, "steered"))
+        return 0;
+    for (size_t i = 0; i < trace->operation_count; i++) {
+        start = MIN(start, trace->operations[i].start_ms);
+        end = MAX(end, trace->operations[i].end_ms);
+    }
+    return MAX(end - start, 0);
 }
 
 /* For an answer that made-up data leads astray. A small call is mostly fixed costs, so it is the
@@ -225,16 +261,19 @@ static Timing time_by_ratio(Grading *grading, const Trial *full, char **sizes, d
     g_autoptr(Trial) trial = run_on_real_data(grading, sizes, &chosen);
     double rival_ms = trial ? time_reference(grading, chosen, MODE_CHECK) : 0;
 
-    if (rival_ms <= 0) {
-        grading_incomplete(grading, "the answer's time could not be modelled at any size");
+    if (rival_ms <= 0)
         return (Timing){0};
-    }
 
-    Timing timing = timing_from(grading, trial, full, reference_ms * ms_of(trial) / rival_ms);
+    double ms = reference_ms * ms_of(trial) / rival_ms, least_ms = ms_before_ending(full);
+    Timing timing = timing_from(grading, trial, full, MAX(ms, least_ms));
     timing.extrapolated = timing.ms > CRAWLING * reference_ms;
-    timing.note = g_strdup_printf("a rough figure: what this answer does depends on its data, so "
-                                  "it was compared with the reference at %s",
-                                  chosen);
+    timing.note =
+        least_ms > ms
+            ? g_strdup("a rough figure: the call did not finish on the model's made-up data, so "
+                       "this is how long the GPU had worked by then")
+            : g_strdup_printf("a rough figure: what this answer does depends on its data, so "
+                              "it was compared with the reference at %s",
+                              chosen);
     return timing;
 }
 
@@ -248,7 +287,7 @@ static Timing time_answer(Grading *grading, double reference_ms)
         Trial *trial = lesser ? lesser : full;
         bool ended = run_to_end(trial), steered = any_launch(trial, "steered");
 
-        if (shows_mistake(trial)) {
+        if (shows_mistake(grading, trial)) {
             grading_add_findings(grading, trial, "benchmark");
             return (Timing){0};
         }

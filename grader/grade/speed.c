@@ -104,6 +104,8 @@ static json_t *timing_json(const Grading *grading, const Timing *timing, SpeedPo
     set_number(speed, "full_ratio", score_full_ratio(grading->setting.lab));
     if (section_text(section, "none", NULL))
         set_number(speed, "none_ratio", section_number(section, "none", 0));
+    if (timing->refused)
+        set_flag(speed, "refused", true);
     set_text(speed, "note", timing->note);
     return speed;
 }

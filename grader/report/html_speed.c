@@ -124,6 +124,10 @@ static void write_time(GString *out, const char *whose, double ms, double longes
 
 static void write_ratio(GString *out, const json_t *speed)
 {
+    if (get_flag(speed, "refused")) {
+        html_add(out, "<p>This is not the time of the whole job, so it earns no marks.</p>\n");
+        return;
+    }
     html_add(out, "<p>Yours takes <b>%.2f times</b> as long. Marks are full up to %.3g times",
              get_number(speed, "ms") / get_number(speed, "reference_ms"),
              get_number(speed, "full_ratio"));
