@@ -18,6 +18,7 @@ typedef struct {
     const char *call;   /* the function that queued it */
     Site site;
     int device;
+    bool system_scope;    /* a kernel that orders memory with the host and with other devices */
     Footprint *footprint; /* NULL when it has none */
     uint64_t *digests;    /* of what it wrote, for each allocation in the footprint; may be NULL */
 } Effect;

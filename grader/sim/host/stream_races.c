@@ -81,6 +81,34 @@ static void report(const Host *host, const Allocation *allocation, const Effect 
         other_line);
 }
 
+static void report_atomics(const Host *host, const Allocation *allocation, const Effect *earlier,
+                           Side first, const Effect *later, Side second)
+{
+    Site site = second.span->site.file ? second.span->site : later->site;
+
+    if (findings_repeat(host->findings, FINDING_RACE, site, 1))
+        return;
+
+    g_autofree char *what = host_describe(allocation);
+    g_autofree char *one = effect_describe(earlier), *other = effect_describe(later);
+
+    findings_add(
+        host->findings, FINDING_RACE, site,
+        "An ordinary atomic is atomic within one device only, so updates can be lost. Give "
+        "each device a place of its own, and combine them once all have finished.",
+        "two devices use atomics on the same memory, and nothing orders them\n"
+        "%s, on device %d, updates byte %zu of %s\n%s, on device %d, updates it too",
+        one, earlier->device, MAX(first.span->start, second.span->start), what, other,
+        later->device);
+}
+
+static bool can_share(TouchKind kind, const Effect *one, const Effect *other)
+{
+    return kind == TOUCH_READ ||
+           (kind == TOUCH_ATOMIC &&
+            (one->device == other->device || (one->system_scope && other->system_scope)));
+}
+
 bool check_stream_race(const Host *host, const Effect *earlier, const Effect *later)
 {
     for (size_t i = 0; i < footprint_count(earlier->footprint); i++) {
@@ -91,9 +119,13 @@ bool check_stream_race(const Host *host, const Effect *earlier, const Effect *la
             Side first = {pair / TOUCH_KINDS, NULL}, second = {pair % TOUCH_KINDS, NULL};
             bool alike = first.kind == second.kind;
 
-            if ((alike && first.kind != TOUCH_WRITE) ||
+            if ((alike && can_share(first.kind, earlier, later)) ||
                 !find_overlap(one->spans[first.kind], other->spans[second.kind], &first, &second))
                 continue;
+            if (alike && first.kind == TOUCH_ATOMIC) {
+                report_atomics(host, one->allocation, earlier, first, later, second);
+                return true;
+            }
             if (alike && earlier->digests && earlier->digests[i] == digest_of_writes(one))
                 continue;
             report(host, one->allocation, earlier, first, later, second);

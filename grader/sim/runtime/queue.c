@@ -190,7 +190,7 @@ static void check_effect(Sim *sim, Work *work)
         check_against(sim, work, streams->pdata[i]);
     if (streams->len > 1 || work->stream != work->stream->device->default_stream)
         stream_races_remember(&work->effect);
-    if (!work->talks_to_host)
+    if (!work->effect.system_scope)
         watch_add(sim->watch, &work->effect);
     g_queue_push_tail(&work->stream->pending, g_rc_box_acquire(work));
     if (work->stream->pending.length > MOST_PENDING)

@@ -25,7 +25,6 @@ struct Work {
     cudaError_t error; /* its own, or that of an earlier kernel on the device */
     bool runs_after_error;
     bool finishes_later; /* run only starts it: queue_finish follows */
-    bool talks_to_host;  /* it may share memory with running host code, on purpose */
     bool done;
 };
 

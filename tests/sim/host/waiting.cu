@@ -160,6 +160,48 @@ SCENARIO(streams_write_the_same_values)
     fill<<<1, N, 0, two>>>(device, 1);
 }
 
+__global__ void count_on_device(int *counter)
+{
+    atomicAdd(counter, 1);
+}
+
+__global__ void count_in_system(int *counter)
+{
+    atomicAdd_system(counter, 1);
+}
+
+SCENARIO(streams_of_one_device_share_atomics)
+{
+    *pinned = 0;
+    count_on_device<<<1, N, 0, one>>>(pinned);
+    count_on_device<<<1, N, 0, two>>>(pinned);
+    cudaDeviceSynchronize();
+    EXPECT(*pinned == 2 * N);
+}
+
+SCENARIO(devices_share_atomics_of_system_scope)
+{
+    *managed = 0;
+    count_in_system<<<1, N>>>(managed);
+    cudaSetDevice(1);
+    count_in_system<<<1, N>>>(managed);
+    cudaDeviceSynchronize();
+    cudaSetDevice(0);
+    cudaDeviceSynchronize();
+    EXPECT(*managed == 2 * N);
+}
+
+SCENARIO(devices_take_turns_with_atomics)
+{
+    *pinned = 0;
+    for (int i = 0; i < 2; i++) {
+        cudaSetDevice(i);
+        count_on_device<<<1, N>>>(pinned);
+        cudaDeviceSynchronize();
+    }
+    EXPECT(*pinned == 2 * N);
+}
+
 SCENARIO(streams_keep_to_their_halves)
 {
     add<<<1, 7, 0, one>>>(device, 1);
