@@ -87,7 +87,7 @@ void cases_add(Grading *grading, const Trial *trial, const char *name)
     if (!passed || !get_flag(row, "safe"))
         add_rerun(grading, trial, row);
     if (!passed) {
-        set_text(row, "pattern", trial->pattern);
+        set_text(row, "pattern", trial->pattern ? trial->pattern : trial->wrong_cells);
         set_text(row, "hint", section_text(trial->section, "hint", NULL));
         if (trial->map)
             json_object_set(row, "map", trial->map);

@@ -110,10 +110,8 @@ static void explain(Trial *trial, const Comparison *comparison, const char *cell
     fail_at(trial, comparison, first, cells[first]);
     if (is_matrix && is_transposed(comparison))
         trial_pattern(trial, "the result is transposed: rows and columns have changed places");
-    if (buffer->rows * buffer->columns > 1) {
-        g_autofree char *pattern = pattern_describe(&grid);
-        trial_pattern(trial, "%s", pattern);
-    }
+    if (buffer->rows * buffer->columns > 1 && !trial->wrong_cells)
+        trial->wrong_cells = pattern_describe(&grid);
     if (is_matrix)
         trial->map = pattern_map(&grid);
 }

@@ -87,6 +87,7 @@ void trial_free(Trial *trial)
     g_ptr_array_unref(trial->buffers);
     g_hash_table_unref(trial->settings);
     g_free(trial->pattern);
+    g_free(trial->wrong_cells);
     g_free(trial->message);
     g_free(trial->printed);
     g_free(trial->dye);

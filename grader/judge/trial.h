@@ -52,6 +52,7 @@ struct Trial {
     bool printed_more; /* than was kept */
 
     char *message, *pattern; /* message is NULL unless it failed */
+    char *wrong_cells;       /* where they lie, for when no pattern says why */
     json_t *map, *advice;
 };
 
