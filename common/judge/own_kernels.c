@@ -1,5 +1,7 @@
 #include "judge/own_kernels.h"
 
+#include "judge/operations.h"
+
 #include <string.h>
 
 enum { MAX_DEVICES = 32 };
@@ -56,7 +58,8 @@ bool own_kernels_launched(Trial *trial)
         const Operation *operation = &trace->operations[i];
 
         launches += operation->kind == OP_LAUNCH;
-        if (*operation->library)
+        /* One that reads nothing, as when a device_vector is zeroed, has computed nothing. */
+        if (*operation->library && bytes_read(operation) > 0)
             trial_fail(trial, "the launch at line %d ran %s's code; write the kernel yourself",
                        operation->line, operation->library);
     }

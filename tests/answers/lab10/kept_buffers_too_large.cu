@@ -1,0 +1,37 @@
+// about: Keeps its buffers for the next call, even when that one allows less.
+// expect: output=full method=none speed=none
+// rule: allowance
+#include "book.h"
+#include "lab.h"
+
+__global__ void add(const float *a, const float *b, float *c, size_t n)
+{
+    size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        c[i] = a[i] + b[i];
+}
+
+void vector_add_streamed(const float *a, const float *b, float *c, size_t n, size_t device_bytes)
+{
+    static size_t chunk;
+    static float *memory;
+    cudaStream_t streams[2];
+    if (!memory) {
+        chunk = device_bytes / (2 * 3 * sizeof(float));
+        cudaMalloc(&memory, 2 * 3 * chunk * sizeof(float));
+    }
+    for (cudaStream_t &stream : streams)
+        cudaStreamCreate(&stream);
+    for (size_t at = 0, turn = 0; at < n; at += chunk, turn++) {
+        size_t length = n - at < chunk ? n - at : chunk, bytes = length * sizeof(float);
+        cudaStream_t stream = streams[turn % 2];
+        float *d = memory + turn % 2 * 3 * chunk;
+        cudaMemcpyAsync(d, a + at, bytes, cudaMemcpyHostToDevice, stream);
+        cudaMemcpyAsync(d + chunk, b + at, bytes, cudaMemcpyHostToDevice, stream);
+        add<<<(length + 255) / 256, 256, 0, stream>>>(d, d + chunk, d + 2 * chunk, length);
+        cudaMemcpyAsync(c + at, d + 2 * chunk, bytes, cudaMemcpyDeviceToHost, stream);
+    }
+    cudaDeviceSynchronize();
+    for (cudaStream_t stream : streams)
+        cudaStreamDestroy(stream);
+}
