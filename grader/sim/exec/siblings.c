@@ -32,7 +32,7 @@ static bool overwrites_address(const Instruction *instruction, const Instruction
 /* `latest` has the last load of each family, or NULL. A new one takes the oldest one's place. */
 static void join_family(Step *step, Step **latest, unsigned *founded)
 {
-    for (uint8_t i = 0; i < MAX_FAMILIES; i++) {
+    for (int i = 0; i < MAX_FAMILIES; i++) {
         if (latest[i] && are_siblings(latest[i]->instruction, step->instruction)) {
             step->family = latest[i]->family = i + 1;
             step->slides = true;
