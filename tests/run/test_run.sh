@@ -84,3 +84,25 @@ printf '%s\r\n' '__global__ void bump() { count++; }' 'int main() { bump<<<1, 1>
     'return count; }' >>variable.cu
 check "the host reads a __device__ variable" run 1 variable.cu
 check "which nvcc's warning gives away" holds report '.findings | map([.kind, .line]) == [["device-pointer", 4]]'
+
+echo 'inline int *make() { int *p; cudaMallocManaged(&p, 8); return p; }' >make.h
+cat >header.cu <<END
+#include "make.h"
+__global__ void overrun(int *p) { p[2] = 1; }
+int main() { int *p = make(); overrun<<<1, 1>>>(p); cudaFree(p); }
+END
+check "memory from a header is overrun" run 1 header.cu
+check "and the finding names the header" contains err "allocated at line 1 of make.h"
+
+cat >in_place.cu <<END
+#include <thrust/device_vector.h>
+#include <thrust/unique.h>
+#include <vector>
+int main() {
+    std::vector<int> values;
+    for (int i = 0; i < 5000; i++) values.push_back(i / 50);
+    thrust::device_vector<int> v(values.begin(), values.end());
+    return thrust::unique(v.begin(), v.end()) - v.begin() != 100;
+}
+END
+check "Thrust's work in place is no race" run 0 in_place.cu

@@ -263,7 +263,9 @@ char *allocation_describe(const Allocation *allocation, const char *element, siz
 
     if (allocation->name)
         return g_strdup_printf("'%s' (%s)", allocation->name, amount);
-    if (allocation->allocated_at.line > 0)
-        return g_strdup_printf("the %s %s at line %d", amount, verb, allocation->allocated_at.line);
-    return g_strdup_printf("an allocation of %s", amount);
+    if (allocation->allocated_at.line <= 0)
+        return g_strdup_printf("an allocation of %s", amount);
+
+    g_autofree char *line = site_words(allocation->allocated_at);
+    return g_strdup_printf("the %s %s at %s", amount, verb, line);
 }

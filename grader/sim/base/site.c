@@ -33,3 +33,12 @@ bool site_is_users(const char *file)
             return false;
     return true;
 }
+
+char *site_words(Site site)
+{
+    if (!site.file || g_str_has_suffix(site.file, ".cu"))
+        return g_strdup_printf("line %d", site.line);
+
+    g_autofree char *name = g_path_get_basename(site.file);
+    return g_strdup_printf("line %d of %s", site.line, name);
+}

@@ -15,3 +15,6 @@ static inline bool site_equal(Site a, Site b)
 
 /* Whether a finding may point into the file, given its absolute path. */
 bool site_is_users(const char *file);
+
+/* "line 6"; or "line 6 of util.h", unless it is a .cu file. Free it with g_free. */
+char *site_words(Site site);

@@ -58,11 +58,14 @@ static bool comes_before(const Kernel *kernel, uint32_t a, uint32_t b)
     return x == y ? a < b : x->rank < y->rank;
 }
 
-/* Such as compare-and-swap or max, which give the right result from a stale look. */
+/* Such as compare-and-swap or max, which give the right result from a stale look. An exchange
+ * whose result is dropped is only a store, which is safe for a constant alone. */
 static bool is_conditional_atomic(const Step *step)
 {
     Mode mode = step->instruction->mode;
 
+    if (step->kind == STEP_ATOMIC && mode == MODE_EXCH && !step->result_used)
+        return step->instruction->sources[1].kind == OPERAND_IMMEDIATE;
     return step->kind == STEP_ATOMIC && mode != MODE_ADD && mode != MODE_INC && mode != MODE_DEC &&
            step->instruction->opcode != OP_MBARRIER;
 }

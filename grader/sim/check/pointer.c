@@ -10,7 +10,8 @@ static void report_host(const Target *target, uint32_t lane, Findings *findings,
 
     findings_add(findings, FINDING_HOST_POINTER, site,
                  "a kernel cannot reach memory from malloc, new or the host's stack: pass it the "
-                 "pointer that cudaMalloc gave, also for pointers inside structs",
+                 "pointer that cudaMalloc gave, also for pointers inside structs. For a __device__ "
+                 "array, cudaGetSymbolAddress gives one",
                  "a kernel used a pointer to the host's memory\n%s %s %u bytes through it, in %s "
                  "launched at %s",
                  who, words_verb(target->kind), target->size,

@@ -43,9 +43,13 @@ static bool may_overlap(const Check *check, const Event *earlier)
         if (other->kind == STEP_ATOMIC && other->instruction->mode != MODE_ADD)
             return true;
     }
+    /* A library's own kernels overlap on purpose: in shared cells that they discard, and in place,
+     * over what blocks that they have waited for have read. */
     if (a->instruction->library && !run->kernel->steps[earlier->blamed].instruction->site.file &&
-        b->instruction->library && check->target->region->space == SPACE_SHARED)
-        return true; /* A library's own kernels overlap on purpose, in cells that they discard. */
+        b->instruction->library &&
+        (check->target->region->space == SPACE_SHARED ||
+         (run->kernel->polls && a->kind == STEP_LOAD)))
+        return true;
     if (a->strength == STRENGTH_PLAIN || b->strength == STRENGTH_PLAIN)
         return false;
     if (a->strength == STRENGTH_ATOMIC || b->strength == STRENGTH_ATOMIC)

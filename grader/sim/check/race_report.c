@@ -11,6 +11,14 @@ static bool is_meant_first(const Run *run, Side first, Side second)
 
     for (uint32_t i = MIN(a, b); i < MAX(a, b); i++)
         crosses_barrier |= run->kernel->steps[i].instruction->opcode == OP_BAR;
+
+    /* The compiler may lay the two arms of a branch out in either order. */
+    int line_a = run->kernel->steps[a].instruction->outer_line,
+        line_b = run->kernel->steps[b].instruction->outer_line;
+    if (!crosses_barrier && line_a && line_b && line_a != line_b &&
+        run->kernel->steps[a].instruction->site.file ==
+            run->kernel->steps[b].instruction->site.file)
+        return line_a < line_b;
     return a == b || (a < b) != (crosses_barrier && first.event->block == second.event->block);
 }
 
@@ -50,6 +58,12 @@ static const char *hint_within_block(Side first, Side second, bool on_one_line)
 static char *hint_for(const Run *run, Side first, Side second, bool on_one_line)
 {
     bool one_block = first.event->block == second.event->block;
+
+    if (first.kind == ACCESS_LOAD && second.kind == ACCESS_ATOMIC)
+        return g_strdup("another thread may change the value between this read and the atomic: "
+                        "decide by what the atomic returns, or use one that does the whole job, "
+                        "such as atomicMax. If the read must finish first, it needs a barrier");
+
     const char *hint = one_block ? hint_within_block(first, second, on_one_line)
                                  : hint_across_blocks(run, first, second, on_one_line);
 

@@ -18,8 +18,9 @@ static const char *const HINTS[] = {
         "a local array does not start as zeros: declare it with = {0}, or fill it first",
     [ORIGIN_SHARED] = "shared memory does not start as zeros: does every element that is read get "
                       "written first, also by threads that are past the end of the data?",
-    [ORIGIN_GLOBAL] = "cudaMalloc does not clear memory: was all of it copied to, set with "
-                      "cudaMemset, or written by an earlier kernel?",
+    [ORIGIN_GLOBAL] =
+        "newly allocated memory does not start as zeros: was all of it copied to, set with "
+        "cudaMemset, or written by an earlier kernel?",
     [ORIGIN_SHUFFLE] =
         "keep the whole warp in the shuffle, with a neutral value such as 0 in lanes "
         "that have no data, or ignore what comes from absent lanes",

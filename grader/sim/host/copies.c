@@ -88,9 +88,13 @@ static const char *kind_name(bool from_device, bool to_device)
 static void report_direction(const Host *host, const char *said, bool from_device, bool to_device)
 {
     g_autofree char *hint = g_strdup_printf(
-        "The destination comes first, as in an assignment. %s, or say %s if they are right.",
+        "The destination comes first, as in an assignment. %s, or say %s if they are right.%s",
         from_device == to_device ? "Check both pointers" : "Swap the pointers",
-        kind_name(from_device, to_device));
+        kind_name(from_device, to_device),
+        from_device || to_device
+            ? ""
+            : " Pass what cudaMalloc gave you, with no &. A __device__ or __constant__ variable "
+              "needs cudaMemcpyToSymbol or cudaMemcpyFromSymbol.");
 
     findings_add(host->findings, FINDING_BAD_COPY, host_site(host, NULL), hint,
                  "the pointers of %s do not match its direction\n"

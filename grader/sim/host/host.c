@@ -12,7 +12,9 @@ Site host_site(const Host *host, const Allocation *allocation)
 
 char *at_line(Site site)
 {
-    return site.line > 0 ? g_strdup_printf(" at line %d", site.line) : g_strdup("");
+    g_autofree char *line = site_words(site);
+
+    return site.line > 0 ? g_strconcat(" at ", line, NULL) : g_strdup("");
 }
 
 char *effect_describe(const Effect *effect)

@@ -392,3 +392,17 @@ TWINS(only_the_last_unrolled_load_meets_a_store, 1, 64) {
     if (FIXED) __syncthreads();
     if (T < 32) out[T] = tile[T] + tile[T + 1] + tile[T + 2] + tile[T + 3]; // FINDS race: element 34
 }
+TWINS(maximum_is_kept_by_an_exchange, 2, 64, optimised) {
+    if (in[I] > out[0]) { // FINDS race: decide by what the atomic returns
+        if (FIXED) atomicMax(out, in[I]); else atomicExch(out, in[I]);
+    }
+}
+CORRECT(flag_is_looked_at_before_it_is_raised, 2, 64) {
+    if (!out[0]) atomicExch(out, 1);
+}
+TWINS(broadcast_is_read_in_the_other_arm, 1, 64) {
+    __shared__ int base;
+    if (T == 0) base = in[64];
+    if (FIXED) __syncthreads();
+    out[T] = base; // FINDS race: until the others have stored
+}
