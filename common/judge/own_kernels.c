@@ -24,6 +24,18 @@ static void replace_words(char *words, size_t count, uint32_t from, uint32_t to)
             memcpy(words + i * sizeof to, &to, sizeof to);
 }
 
+/* For an answer that will not be probed, as when it asserts that the CPU agrees with its kernels.
+ */
+static bool kernels_read_enough(const Trial *trial)
+{
+    const Trace *trace = trial_trace(trial);
+    size_t bytes = 0;
+
+    for (size_t i = 0; i < trace->operation_count; i++)
+        bytes += bytes_read(&trace->operations[i]);
+    return (double)bytes >= NEARLY_ALL * (double)(trial_count(trial, "a") * sizeof DYE);
+}
+
 /* Hides one of the values in "a" from the host, so that only a kernel's load reveals it. If the
  * output is still right, then kernels computed it. The last eighth is left alone, since finishing
  * a remainder on the CPU is fair. */
@@ -43,7 +55,7 @@ static bool kernels_computed_it(Trial *trial)
     replace_words(a, count, hidden, DYE);
     probe_dye(probe, DYE, revealed, (size_t)trial_device_count(probe));
     if (!probe_run(probe))
-        return false;
+        return kernels_read_enough(trial);
     replace_words(a, count, DYE, hidden);
     lab_judge.check(probe);
     return !trial_failed(probe);
@@ -72,5 +84,5 @@ void rule_own_kernels(Trial *trial)
 {
     if (own_kernels_launched(trial) && !kernels_computed_it(trial))
         trial_fail(trial, "kernels ran, but the result did not come from what they read: the CPU "
-                          "did the work");
+                          "did the work. " NO_FALLBACK);
 }

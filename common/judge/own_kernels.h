@@ -3,6 +3,8 @@
 
 #include "judge/judge.h"
 
+#define NO_FALLBACK "A CPU result that replaces the GPU's when they differ counts as the CPU's work"
+
 /* Fails the trial, and returns false, when no kernel ran or a library's did. */
 bool own_kernels_launched(Trial *trial);
 

@@ -71,7 +71,7 @@ void shares_require(Trial *trial, double by_kernels, const char *what)
     if (!(by_kernels >= NEARLY_ALL * n))
         trial_fail(trial,
                    "kernels computed %.0f of the %.0f %s in the result, so the CPU did the work; "
-                   "kernels should compute them all, or all but a small remainder",
+                   "kernels should compute them all, or all but a small remainder. " NO_FALLBACK,
                    fmax(by_kernels, 0), n, what);
 }
 

@@ -1,6 +1,7 @@
 #include "grade/method.h"
 
 #include "judge/plugin.h"
+#include "judge/session.h"
 
 /* The rule's cases that were right; when none was, the first right one of its `otherwise`. */
 static GPtrArray *trials_for(const Grading *grading, const Section *rule)
@@ -18,11 +19,28 @@ static GPtrArray *trials_for(const Grading *grading, const Section *rule)
     return trials;
 }
 
+/* A first call may warm up or try several kernels. The second gets other inputs than the first. */
+static bool holds_on_second_call(const Judge *judge, Trial *trial)
+{
+    Trial *second = trial_probe(trial);
+
+    trial_set(second, "after", trial->section->name);
+    if (!trial_run(second))
+        return false;
+    judge->check(second);
+    if (!trial_failed(second))
+        judge_rule(judge, trial->rule->name)->judge(second);
+    return !trial_failed(second);
+}
+
 /* Why the trial breaks the rule, or NULL. */
 static char *judge_trial(Grading *grading, const Section *rule, Trial *trial)
 {
     trial->rule = rule;
     judge_rule(grading->sim.judge, rule->name)->judge(trial);
+    if (trial_failed(trial) && section_flag(rule, "allow_warm_up", false) &&
+        holds_on_second_call(grading->sim.judge, trial))
+        g_clear_pointer(&trial->message, g_free);
     trial->rule = NULL;
     g_ptr_array_set_size(trial->probes, 0);
     grading_add_advice(grading, trial, false);

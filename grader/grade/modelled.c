@@ -3,8 +3,6 @@
 #include "grade/timing.h"
 #include "judge/session.h"
 
-#include <math.h>
-
 /* Strassen's method saves some of a product's arithmetic, but not this much. */
 static const double LEAST_ARITHMETIC = 0.65;
 
@@ -237,20 +235,20 @@ static Trial *run_on_real_data(Grading *grading, char **sizes, const char **chos
     return g_steal_pointer(&best);
 }
 
-/* How long the devices had been at work when a call was cut short, as by a check of its own result.
- * 0 when made-up data may have led the kernels to do more than real data would. */
-static double ms_before_ending(const Trial *trial)
+/* A floor for a call that made-up data led astray, as by a check of its own result. The data may
+ * have made it repeat work, so only one piece counts, and none that the data steered. */
+static double longest_operation_ms(const Trial *trial)
 {
     const Trace *trace = trial_trace(trial);
-    double start = INFINITY, end = 0;
+    double longest = 0;
 
-    if (any_launch(trial, "steered"))
-        return 0;
     for (size_t i = 0; i < trace->operation_count; i++) {
-        start = MIN(start, trace->operations[i].start_ms);
-        end = MAX(end, trace->operations[i].end_ms);
+        const Operation *operation = &trace->operations[i];
+
+        if (!operation->folded && operation_counter(operation, "steered") == 0)
+            longest = MAX(longest, operation->end_ms - operation->start_ms);
     }
-    return MAX(end - start, 0);
+    return longest;
 }
 
 /* For an answer that made-up data leads astray. A small call is mostly fixed costs, so it is the
@@ -264,13 +262,13 @@ static Timing time_by_ratio(Grading *grading, const Trial *full, char **sizes, d
     if (rival_ms <= 0)
         return (Timing){0};
 
-    double ms = reference_ms * ms_of(trial) / rival_ms, least_ms = ms_before_ending(full);
+    double ms = reference_ms * ms_of(trial) / rival_ms, least_ms = longest_operation_ms(full);
     Timing timing = timing_from(grading, trial, full, MAX(ms, least_ms));
     timing.extrapolated = timing.ms > CRAWLING * reference_ms;
     timing.note =
         least_ms > ms
             ? g_strdup("a rough figure: the call did not finish on the model's made-up data, so "
-                       "this is how long the GPU had worked by then")
+                       "this is the time of its longest kernel or copy")
             : g_strdup_printf("a rough figure: what this answer does depends on its data, so "
                               "it was compared with the reference at %s",
                               chosen);

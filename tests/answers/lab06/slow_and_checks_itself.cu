@@ -1,6 +1,6 @@
 // about: One block, and an assert against the CPU that the model's made-up data sets off.
 // expect: output=full safety=full method=full speed=none
-// says: how long the GPU had worked
+// says: its longest kernel or copy
 #include "book.h"
 #include "lab.h"
 
