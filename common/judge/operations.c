@@ -76,6 +76,15 @@ size_t bytes_read_in_place(const Operation *launch, const char *buffer)
     return bytes;
 }
 
+double bytes_read_in_all(const Trace *trace)
+{
+    double bytes = 0;
+
+    for (size_t i = 0; i < trace->operation_count; i++)
+        bytes += (double)bytes_read(&trace->operations[i]);
+    return bytes;
+}
+
 const Allocated *allocation_by_id(const Trace *trace, int id)
 {
     for (size_t i = 0; i < trace->allocation_count; i++)

@@ -26,6 +26,9 @@ double activity_overlap(Trial *trial, Activity first, Activity second);
 size_t bytes_read(const Operation *launch);
 size_t bytes_read_in_place(const Operation *launch, const char *buffer);
 
+/* bytes_read, summed over the call's launches. */
+double bytes_read_in_all(const Trace *trace);
+
 /* NULL for memory that no call allocated, such as a __device__ array. */
 const Allocated *allocation_by_id(const Trace *trace, int id);
 

@@ -24,16 +24,12 @@ static void replace_words(char *words, size_t count, uint32_t from, uint32_t to)
             memcpy(words + i * sizeof to, &to, sizeof to);
 }
 
-/* For an answer that will not be probed, as when it asserts that the CPU agrees with its kernels.
- */
+/* For an answer that will not be probed, such as one that asserts that the CPU agrees. */
 static bool kernels_read_enough(const Trial *trial)
 {
-    const Trace *trace = trial_trace(trial);
-    size_t bytes = 0;
+    double a_bytes = (double)(trial_count(trial, "a") * sizeof DYE);
 
-    for (size_t i = 0; i < trace->operation_count; i++)
-        bytes += bytes_read(&trace->operations[i]);
-    return (double)bytes >= NEARLY_ALL * (double)(trial_count(trial, "a") * sizeof DYE);
+    return bytes_read_in_all(trial_trace(trial)) >= NEARLY_ALL * a_bytes;
 }
 
 /* Hides one of the values in "a" from the host, so that only a kernel's load reveals it. If the

@@ -28,16 +28,15 @@ const Trial *shares_probe(Trial *trial, uint32_t word, int device)
 static double share_by_reads(Trial *trial, int device)
 {
     const Trace *trace = trial_trace(trial);
-    double n = (double)trial_size(trial, "n"), everywhere = 0, there = 0;
+    double n = (double)trial_size(trial, "n"), there = 0;
 
     for (size_t i = 0; i < trace->operation_count; i++) {
         const Operation *operation = &trace->operations[i];
 
-        everywhere += bytes_read(operation);
         if (device == EVERY_DEVICE || operation->device == device)
             there += bytes_read(operation);
     }
-    return round(n * there / fmax(everywhere, 2 * n * sizeof(float)));
+    return round(n * there / fmax(bytes_read_in_all(trace), 2 * n * sizeof(float)));
 }
 
 double shares_of_dot(Trial *trial, int device)

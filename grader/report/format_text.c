@@ -168,8 +168,7 @@ static void put_speed(const Page *page)
     if (json_object_get(speed, "measured"))
         put_time(page, json_object_get(speed, "measured"));
     if (get_flag(speed, "refused"))
-        g_string_append(page->out,
-                        "  This is not the time of the whole job, so it earns no marks.\n");
+        g_string_append(page->out, "  " REFUSED_TIME "\n");
     else if (speed && get_number(part, "score") < get_number(part, "max_score"))
         g_string_append_printf(page->out,
                                "  Full marks need at most %.3g times the reference's time.\n",

@@ -1,5 +1,6 @@
 /* Time against the reference's, as bars and on the card's roofline. */
 #include "report/html_sections.h"
+#include "report/words.h"
 
 #include <math.h>
 
@@ -125,7 +126,7 @@ static void write_time(GString *out, const char *whose, double ms, double longes
 static void write_ratio(GString *out, const json_t *speed)
 {
     if (get_flag(speed, "refused")) {
-        html_add(out, "<p>This is not the time of the whole job, so it earns no marks.</p>\n");
+        html_add(out, "<p>" REFUSED_TIME "</p>\n");
         return;
     }
     html_add(out, "<p>Yours takes <b>%.2f times</b> as long. Marks are full up to %.3g times",

@@ -24,3 +24,6 @@ void put_finding(GString *out, const FormatStyle *style, const json_t *finding, 
 void put_build(GString *out, const FormatStyle *style, const json_t *build, const char *source);
 
 void put_advice(GString *out, const json_t *advice);
+
+/* In place of the ratio that full marks need, when the time was refused. */
+#define REFUSED_TIME "This is not the time of the whole job, so it earns no marks."

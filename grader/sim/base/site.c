@@ -34,11 +34,16 @@ bool site_is_users(const char *file)
     return true;
 }
 
-char *site_words(Site site)
+char *site_line(Site site, bool name_file)
 {
-    if (!site.file || g_str_has_suffix(site.file, ".cu"))
+    if (!name_file)
         return g_strdup_printf("line %d", site.line);
 
     g_autofree char *name = g_path_get_basename(site.file);
     return g_strdup_printf("line %d of %s", site.line, name);
+}
+
+char *site_words(Site site)
+{
+    return site_line(site, site.file && !g_str_has_suffix(site.file, ".cu"));
 }

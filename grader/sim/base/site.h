@@ -16,5 +16,6 @@ static inline bool site_equal(Site a, Site b)
 /* Whether a finding may point into the file, given its absolute path. */
 bool site_is_users(const char *file);
 
-/* "line 6"; or "line 6 of util.h", unless it is a .cu file. Free it with g_free. */
+/* "line 6", or "line 6 of util.h". site_words names any file but a .cu. Free each with g_free. */
+char *site_line(Site site, bool name_file);
 char *site_words(Site site);

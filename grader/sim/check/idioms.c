@@ -64,9 +64,11 @@ static bool is_conditional_atomic(const Step *step)
 {
     Mode mode = step->instruction->mode;
 
-    if (step->kind == STEP_ATOMIC && mode == MODE_EXCH && !step->result_used)
+    if (step->kind != STEP_ATOMIC)
+        return false;
+    if (mode == MODE_EXCH && !step->result_used)
         return step->instruction->sources[1].kind == OPERAND_IMMEDIATE;
-    return step->kind == STEP_ATOMIC && mode != MODE_ADD && mode != MODE_INC && mode != MODE_DEC &&
+    return mode != MODE_ADD && mode != MODE_INC && mode != MODE_DEC &&
            step->instruction->opcode != OP_MBARRIER;
 }
 

@@ -30,6 +30,20 @@ static bool is_signalling(const Check *check, const Step *a, const Step *b, bool
            !(same_warp && check->target->region->space == SPACE_SHARED);
 }
 
+/* A library's own kernels overlap on purpose: in shared cells that they discard, and in place,
+ * over what blocks that they have waited for have read. */
+static bool is_library_overlap(const Check *check, const Event *earlier)
+{
+    const Kernel *kernel = check->target->warp->run->kernel;
+    const Step *step = &kernel->steps[earlier->instruction];
+
+    if (!step->instruction->library || !check->target->step->instruction->library ||
+        kernel->steps[earlier->blamed].instruction->site.file)
+        return false;
+    return check->target->region->space == SPACE_SHARED ||
+           (kernel->polls && step->kind == STEP_LOAD);
+}
+
 /* Whether these two kinds of access may meet without any order between them. */
 static bool may_overlap(const Check *check, const Event *earlier)
 {
@@ -43,12 +57,7 @@ static bool may_overlap(const Check *check, const Event *earlier)
         if (other->kind == STEP_ATOMIC && other->instruction->mode != MODE_ADD)
             return true;
     }
-    /* A library's own kernels overlap on purpose: in shared cells that they discard, and in place,
-     * over what blocks that they have waited for have read. */
-    if (a->instruction->library && !run->kernel->steps[earlier->blamed].instruction->site.file &&
-        b->instruction->library &&
-        (check->target->region->space == SPACE_SHARED ||
-         (run->kernel->polls && a->kind == STEP_LOAD)))
+    if (is_library_overlap(check, earlier))
         return true;
     if (a->strength == STRENGTH_PLAIN || b->strength == STRENGTH_PLAIN)
         return false;

@@ -7,18 +7,17 @@
 static bool is_meant_first(const Run *run, Side first, Side second)
 {
     uint32_t a = first.event->blamed, b = second.event->blamed;
+    const Instruction *x = run->kernel->steps[a].instruction,
+                      *y = run->kernel->steps[b].instruction;
     bool crosses_barrier = false;
 
     for (uint32_t i = MIN(a, b); i < MAX(a, b); i++)
         crosses_barrier |= run->kernel->steps[i].instruction->opcode == OP_BAR;
 
     /* The compiler may lay the two arms of a branch out in either order. */
-    int line_a = run->kernel->steps[a].instruction->outer_line,
-        line_b = run->kernel->steps[b].instruction->outer_line;
-    if (!crosses_barrier && line_a && line_b && line_a != line_b &&
-        run->kernel->steps[a].instruction->site.file ==
-            run->kernel->steps[b].instruction->site.file)
-        return line_a < line_b;
+    if (!crosses_barrier && x->site.file == y->site.file && x->outer_line && y->outer_line &&
+        x->outer_line != y->outer_line)
+        return x->outer_line < y->outer_line;
     return a == b || (a < b) != (crosses_barrier && first.event->block == second.event->block);
 }
 

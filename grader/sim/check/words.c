@@ -26,13 +26,7 @@ Site check_site(const Warp *warp, const Step *step, uint32_t lane)
 
 char *words_line(Site site, Site beside)
 {
-    if (!site.file)
-        return g_strdup("an unknown line");
-    if (site.file == beside.file)
-        return g_strdup_printf("line %d", site.line);
-
-    g_autofree char *name = g_path_get_basename(site.file);
-    return g_strdup_printf("line %d of %s", site.line, name);
+    return site.file ? site_line(site, site.file != beside.file) : g_strdup("an unknown line");
 }
 
 static char *words_index(Dim3 extent, uint64_t linear)

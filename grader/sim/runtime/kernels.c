@@ -151,7 +151,7 @@ cudaError_t kernel_launch(Call *call, const void *address, Configuration configu
         work_new(call, stream, launch.site, run_kernel, job_new(&launch, arguments));
 
     work->effect.kernel = kernel_info(kernel)->display_name;
-    work->effect.system_scope = function->talks_to_host;
+    work->effect.system_scope = function->system_scope;
     call_spend(call, CALL_LAUNCH, 0);
     queue_submit(call, work);
     return cudaSuccess;

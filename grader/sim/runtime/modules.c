@@ -191,7 +191,7 @@ static void study(Function *function, const Kernel *kernel)
         needs.frame_bytes - MIN(needs.frame_bytes, kernel_info(kernel)->local_bytes);
     for (size_t i = 0; i < code.count; i++)
         if (code.instructions[i].spelling && strstr(code.instructions[i].spelling, ".sys"))
-            function->talks_to_host = true;
+            function->system_scope = true;
 }
 
 cudaError_t function_load(Call *call, Function *function, Kernel **kernel)

@@ -11,7 +11,7 @@ typedef struct {
     const char *name;
     int registers; /* -1 until it has been looked up */
     size_t spilled_bytes;
-    bool talks_to_host; /* it orders memory with the host, as __threadfence_system does */
+    bool system_scope; /* it orders memory beyond its device, as __threadfence_system does */
     int dynamic_shared_limit[MAX_DEVICES]; /* as the program has set it, or -1 */
 } Function;
 

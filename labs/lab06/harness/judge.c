@@ -22,9 +22,8 @@ static void rule_copied(Trial *trial)
 
         for (size_t t = 0; t < operation->touch_count; t++) {
             const Touch *touch = &operation->touches[t];
-            const Allocated *home = allocation_by_id(trace, touch->allocation);
 
-            if (!touch->on_host || (home && home->managed))
+            if (!touch->on_host)
                 on_device += (double)touch->read_bytes;
         }
     }
